@@ -1,0 +1,102 @@
+// Installs what is missing and builds what is stale, so `npm start` and `npm test` work on a bare clone.
+// It uses Node alone and keeps stdout empty, because `npm pack --json` runs it.
+import { spawnSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+process.chdir(fileURLToPath(new URL('..', import.meta.url)));
+
+/** @param {string} path */
+const readJson = (path) => JSON.parse(readFileSync(path, 'utf8'));
+
+/**
+ * @param {string} message
+ * @returns {never}
+ */
+function stop(message) {
+  console.error(`postern: ${message}`);
+  process.exit(1);
+}
+
+/**
+ * @param {string} step
+ * @param {string} command
+ * @param {string[]} args
+ * @param {import('node:child_process').SpawnSyncOptions} [options]
+ */
+function run(step, command, args, options) {
+  console.error(`postern: ${step}…`);
+  const { status, error } = spawnSync(command, args, { stdio: ['ignore', 2, 2], ...options });
+  if (status !== 0) stop(`${step} failed${error ? `: ${error.message}` : '. The cause is printed above.'}`);
+}
+
+function checkNode() {
+  const [major = 0, minor = 0] = process.versions.node.split('.').map(Number);
+  if (major < 20 || (major === 20 && minor < 19)) stop(`Node 20.19 or later is needed; this is ${process.version}.`);
+}
+
+function installMissing() {
+  const { dependencies, devDependencies } = readJson('package.json');
+  const locked = readJson('package-lock.json').packages;
+  const complete = Object.keys({ ...dependencies, ...devDependencies }).every((name) => {
+    const folder = `node_modules/${name}`;
+    return (
+      existsSync(`${folder}/package.json`) && readJson(`${folder}/package.json`).version === locked[folder]?.version
+    );
+  });
+  if (complete) return;
+  // `npm install -g git+…` and `npm publish --dry-run` pass these on, and the build tools would not arrive here.
+  const inherited = /^npm_config_(global|location|prefix|local_prefix|omit|only|production|dry_run)$/i;
+  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !inherited.test(name)));
+  const args = ['install', '--no-save', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund'];
+  run('installing dependencies', 'npm', args, { env, shell: process.platform === 'win32' });
+}
+
+/** @param {string[]} paths files, or folders of sources */
+function fingerprint(paths) {
+  const hash = createHash('sha256');
+  const files = paths.flatMap((path) =>
+    path.includes('.')
+      ? [path]
+      : readdirSync(path, { recursive: true, withFileTypes: true })
+          .filter((entry) => entry.isFile() && !entry.name.includes('.test.'))
+          .map((entry) => join(entry.parentPath, entry.name)),
+  );
+  for (const file of files.sort()) hash.update(file).update(readFileSync(file));
+  return hash.digest('hex');
+}
+
+function buildServer() {
+  for (const name of readdirSync('dist')) {
+    if (name !== 'ui' && name !== '.ui') rmSync(join('dist', name), { recursive: true });
+  }
+  run('building the server', process.execPath, ['node_modules/typescript/bin/tsc']);
+  chmodSync(readJson('package.json').bin.postern, 0o755);
+}
+
+function buildUi() {
+  run('building the web UI', process.execPath, ['node_modules/vite/bin/vite.js', 'build', 'ui', '--logLevel=warn'], {
+    env: { ...process.env, NODE_ENV: 'production' },
+  });
+}
+
+/**
+ * @param {string} stamp
+ * @param {string[]} sources
+ * @param {() => void} build
+ */
+function buildIfStale(stamp, sources, build) {
+  const current = fingerprint([...sources, 'package-lock.json']);
+  const fresh = existsSync(stamp) && readFileSync(stamp, 'utf8') === current;
+  if (fresh && !process.argv.includes('--rebuild')) return;
+  build();
+  writeFileSync(stamp, current);
+}
+
+checkNode();
+installMissing();
+mkdirSync('dist', { recursive: true });
+buildIfStale('dist/.server', ['src', 'tsconfig.json'], buildServer);
+buildIfStale('dist/.ui', ['ui'], buildUi);

@@ -1,0 +1,63 @@
+const KINDS = {
+  validation: { status: 400, retryable: false },
+  authentication: { status: 401, retryable: false },
+  authorization: { status: 403, retryable: false },
+  rate_limit: { status: 429, retryable: true },
+  resource_exhaustion: { status: 429, retryable: false },
+  tool_execution: { status: 500, retryable: true },
+  internal: { status: 500, retryable: true },
+  timeout: { status: 504, retryable: true },
+} as const;
+
+export type FailureType = keyof typeof KINDS;
+
+/** Where a caller stands against a quota. `resetAt` is in milliseconds since the epoch. */
+export interface QuotaState {
+  limit: number;
+  remaining: number;
+  resetAt: number;
+}
+
+/** An expected failure. `message` goes to clients and to the model; `cause` goes only to the log. */
+export interface Failure {
+  type: FailureType;
+  message: string;
+  status: number;
+  retryable: boolean;
+  quota?: QuotaState;
+  cause?: unknown;
+}
+
+export interface Failed {
+  ok: false;
+  error: Failure;
+}
+
+export type Result<T> = { ok: true; value: T } | Failed;
+
+export function ok<T>(value: T): { ok: true; value: T } {
+  return { ok: true, value };
+}
+
+/** A failed result. The message says what to do next, and holds no stack, path, key or upstream body. */
+export function fail(
+  type: FailureType,
+  message: string,
+  details: Partial<Omit<Failure, 'type' | 'message'>> = {},
+): Failed {
+  return { ok: false, error: { type, message, ...KINDS[type], ...details } };
+}
+
+/** The result for an error that nobody expected. Its text stays in the log. */
+export function unexpected(cause: unknown): Failed {
+  return fail('internal', 'Something went wrong inside Postern. Try again; the log has the details.', { cause });
+}
+
+export interface ErrorBody {
+  error: { type: FailureType; message: string; requestId: string; retryable: boolean };
+}
+
+/** The only form in which a failure leaves the process. */
+export function errorBody({ type, message, retryable }: Failure, requestId: string): ErrorBody {
+  return { error: { type, message, requestId, retryable } };
+}
