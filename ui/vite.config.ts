@@ -1,0 +1,12 @@
+import react from '@vitejs/plugin-react';
+import { defineConfig } from 'vite';
+
+export default defineConfig({
+  plugins: [react()],
+  build: {
+    outDir: '../dist/ui',
+    emptyOutDir: true,
+    // The server's Content-Security-Policy allows no font or script from a data: URL.
+    assetsInlineLimit: 0,
+  },
+});
