@@ -1,0 +1,28 @@
+import { findInjections } from './injection/find-injections.ts';
+import { findPersonalData } from './pii/find-personal-data.ts';
+import { redact } from './redact.ts';
+import { findSecrets } from './secrets/find-secrets.ts';
+import type { SanitizeOptions, SanitizeResult } from './types.ts';
+
+export { describeFinding } from './describe-finding.ts';
+export type { Finding, Sanitization, SanitizeOptions, SanitizeResult } from './types.ts';
+
+/** The longest text that `sanitize` accepts, in UTF-16 code units. */
+export const MAX_TEXT_LENGTH = 16_000_000;
+
+/**
+ * Replaces instructions aimed at a model, personal data and secrets with markers. Text outside the findings is unchanged.
+ * @throws TypeError for anything but a string, RangeError for text longer than `MAX_TEXT_LENGTH`.
+ */
+export function sanitize(text: string, options: SanitizeOptions = {}): SanitizeResult {
+  if (typeof text !== 'string') {
+    throw new TypeError(`sanitize() takes a string, but got ${text === null ? 'null' : typeof text}.`);
+  }
+  if (text.length > MAX_TEXT_LENGTH) {
+    throw new RangeError(`sanitize() takes at most ${MAX_TEXT_LENGTH} characters, but got ${text.length}.`);
+  }
+  return redact(text, [
+    ...(options.injection === false ? [] : findInjections(text)),
+    ...(options.pii === false ? [] : [...findSecrets(text), ...findPersonalData(text, options)]),
+  ]);
+}
