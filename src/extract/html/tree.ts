@@ -1,0 +1,103 @@
+import { BLOCKS, NOT_PROSE } from './tags.ts';
+
+export interface Text {
+  readonly tag: undefined;
+  text: string;
+  parent: Element;
+  /** Set where a person would not see this text. */
+  isHidden: boolean;
+  /** Set where this text is not part of the main content. */
+  isBoilerplate: boolean;
+}
+
+export interface Element {
+  readonly tag: string;
+  /** Names and values in turn. Most elements have under four, so a search beats a map. */
+  readonly attributes: string[];
+  parent: Element | undefined;
+  children: Node[];
+  /** The position in `Page.elements`, which is document order. */
+  readonly index: number;
+  /** Set where the element and all that it holds is out of sight. */
+  isHidden: boolean;
+}
+
+export type Node = Element | Text;
+
+export interface Page {
+  root: Element;
+  body: Element;
+  /** Every element, each before its descendants. */
+  elements: Element[];
+  comments: string[];
+}
+
+/** The value of an attribute, given its lower-case name. As in a browser, the first of two duplicates counts. */
+export function attribute({ attributes }: Element, name: string): string | undefined {
+  for (let i = 0; i < attributes.length; i += 2) if (attributes[i] === name) return attributes[i + 1];
+  return undefined;
+}
+
+export interface Visitor {
+  /** Returns whether to go into the element. */
+  enter(element: Element): boolean;
+  leave?(element: Element): void;
+  text(node: Text): void;
+}
+
+/** Visits `root` and its descendants in document order, at any depth. */
+export function walk(root: Element, visitor: Visitor): void {
+  if (!visitor.enter(root)) return;
+  const ancestors: Element[] = [];
+  const positions: number[] = [];
+  let element: Element | undefined = root;
+  let position = 0;
+  while (element) {
+    const child: Node | undefined = element.children[position++];
+    if (child === undefined) {
+      visitor.leave?.(element);
+      element = ancestors.pop();
+      position = positions.pop() ?? 0;
+    } else if (child.tag === undefined) {
+      visitor.text(child);
+    } else if (visitor.enter(child)) {
+      ancestors.push(element);
+      positions.push(position);
+      element = child;
+      position = 0;
+    }
+  }
+}
+
+/** Turns each run of white space into one space. */
+export const collapseSpace = (text: string): string => text.replace(/[ \t\n\r\f\u00a0]{2,}|[\t\n\r\f\u00a0]/g, ' ');
+
+/** Whether a person can read anything in this element. */
+export const isReadable = (element: Element): boolean => !element.isHidden && !NOT_PROSE.has(element.tag);
+
+/** The text that a person sees in an element, on one line. */
+export function visibleText(root: Element): string {
+  let text = '';
+  const separate = ({ tag }: Element): void => {
+    if (tag === 'br' || BLOCKS.has(tag)) text += ' ';
+  };
+  walk(root, {
+    enter(element) {
+      if (!isReadable(element)) return false;
+      separate(element);
+      return true;
+    },
+    leave: separate,
+    text(node) {
+      if (!node.isHidden) text += node.text;
+    },
+  });
+  return collapseSpace(text).trim();
+}
+
+/** The source text of an element that has no child elements, such as a script. */
+export const rawText = (element: Element): string =>
+  element.children.reduce((text, child) => (child.tag === undefined ? text + child.text : text), '');
+
+export const childElements = (element: Element): Element[] =>
+  element.children.filter((child): child is Element => child.tag !== undefined);
