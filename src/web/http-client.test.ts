@@ -98,6 +98,16 @@ describe('redirects', () => {
     ]);
   });
 
+  it('returns a cookie to the origin that set it, and keeps the fragment', async () => {
+    const web = await startFakeWeb((request, response) => {
+      response.setHeader('set-cookie', ['seen=1; Path=/', 'seen=2']);
+      site(request, response);
+    });
+    const same = succeeded(await get(web, 'http://site.test/?to=/next#part'));
+    expect([JSON.parse(same.body.toString()).cookie, same.url.hash]).toEqual(['seen=2', '#part']);
+    expect(succeeded(await get(web, 'http://site.test/?to=http://other.test/')).body.toString()).not.toContain('seen');
+  });
+
   it('stops a loop', async () => {
     const web = await startFakeWeb((_request, response) => response.writeHead(301, { location: '/' }).end());
     expect(failed(await get(web, 'http://site.test/')).type).toBe('resource_exhaustion');

@@ -87,17 +87,21 @@ async function requestOnce(dial: Dial, request: HttpRequest): Promise<Result<Hop
   }
 }
 
+/** The Cookie header after an answer. Some sites set a cookie and redirect until they get it back. */
+function cookiesAfter(sent: string | undefined, { headers }: Hop): string {
+  const pairs = [...(sent?.split(';') ?? []), ...(headers['set-cookie'] ?? []).map((line) => line.replace(/;.*/, ''))];
+  return [...new Map(pairs.map((pair) => [pair.replace(/=.*/, '').trim(), pair.trim()])).values()].join('; ');
+}
+
 function redirected(request: HttpRequest, from: Hop, url: URL): HttpRequest {
-  const headers = Object.entries(request.headers ?? {}).filter(
+  const cookie = cookiesAfter(request.headers?.cookie, from);
+  const headers = Object.entries({ ...request.headers, ...(cookie && { cookie }) }).filter(
     ([name]) => url.origin === from.url.origin || CROSS_ORIGIN_HEADER.test(name),
   );
+  url.hash ||= from.url.hash;
   // A public site must not steer the reader to a private host, even an allowed one.
-  return {
-    ...request,
-    url,
-    headers: Object.fromEntries(headers),
-    allowHosts: from.isPrivate ? request.allowHosts : [],
-  };
+  const allowHosts = from.isPrivate ? request.allowHosts : [];
+  return { ...request, url, headers: Object.fromEntries(headers), allowHosts };
 }
 
 /** Sends a request and follows its redirects, each through the address guard. Any status is a success. */

@@ -6,6 +6,7 @@ import { withDeadline } from './deadline.ts';
 import { createDialer, type DialerOptions } from './dialer.ts';
 import type { HostList } from './host-list.ts';
 import { httpRequest } from './http-client.ts';
+import { describeBinary, textKind } from './media-kind.ts';
 import { statusFailure } from './status-failure.ts';
 import { parseWebUrl } from './web-url.ts';
 
@@ -55,9 +56,12 @@ export function createPageReader(options: PageReaderOptions): PageReader {
     if (!response.ok) return response;
     const { status, headers, body } = response.value;
     if (!isSuccess(status)) return statusFailure(status, headers['retry-after']);
-    const text = decodeText(body, headers['content-type']);
+    const contentType = headers['content-type'] ?? '';
+    const binary = describeBinary(body, contentType);
+    if (binary !== undefined) return fail('validation', `That URL is ${binary}, not a page with text to read.`);
+    const text = decodeText(body, contentType);
     const source = { url: response.value.url.href, originalLength: text.length };
-    if (!/html/i.test(headers['content-type'] ?? 'html') && !/^\s*</.test(text)) {
+    if (textKind(text, contentType, source.url) !== 'html') {
       return ok({ ...source, title: '', content: text, hidden: [] });
     }
     const { title, content, author, published, hidden } = readHtml(text, { url: source.url, format });
