@@ -8,5 +8,7 @@ export default defineConfig({
     emptyOutDir: true,
     // The server's Content-Security-Policy allows no font or script from a data: URL.
     assetsInlineLimit: 0,
+    // A browser test holds the first screen to its budget, which counts gzipped bytes.
+    chunkSizeWarningLimit: 800,
   },
 });

@@ -1,0 +1,85 @@
+import { ArrowDown } from 'lucide-react';
+import { useMemo, useRef } from 'react';
+import { IconButton } from '../components/button.tsx';
+import { LoadError, Skeleton } from '../components/loaded.tsx';
+import { Notice } from '../components/notice.tsx';
+import { Link } from '../lib/router.tsx';
+import { useSession } from '../lib/session.ts';
+import { useStore } from '../lib/store.ts';
+import { conversations } from '../shell/conversations.ts';
+import { NotFound, TopBar } from '../shell/page.tsx';
+import type { Chat } from './chat.ts';
+import { ConversationId } from './chat-context.ts';
+import { Composer, type ComposerHandle } from './composer.tsx';
+import { textOf } from './message.ts';
+import type { ReplyActions } from './reply.tsx';
+import { Thread } from './thread.tsx';
+import { useStickToBottom } from './use-stick-to-bottom.ts';
+import { Starters, Welcome } from './welcome.tsx';
+import './chat.css';
+
+function ModelBadge() {
+  const { model, user } = useSession();
+  const className = model ? 'model-badge' : 'model-badge unset';
+  const name = <span>{model?.name ?? 'No model'}</span>;
+  if (user.tier !== 'owner') return <span className={className}>{name}</span>;
+  return (
+    <Link href="/settings" className={className} title="Model settings">
+      {name}
+    </Link>
+  );
+}
+
+export function ChatPage({ chat }: { chat: Chat }) {
+  const { id, title, messages, phase, problem } = useStore(chat.state);
+  const listed = useStore(conversations).items.find((item) => item.id === id);
+  const { scroller, away, toBottom } = useStickToBottom();
+  const composer = useRef<ComposerHandle>(null);
+  const fresh = !id && messages.length === 0;
+  const replying = phase === 'replying' || phase === 'reconnecting';
+
+  const actions = useMemo(() => {
+    const send = (text: string) => {
+      toBottom();
+      return chat.send(text);
+    };
+    const retry = () => {
+      const question = chat.state.get().messages.findLast(({ role }) => role === 'user');
+      if (question) void send(textOf(question));
+    };
+    return { send, ...({ retry, carryOn: () => send('Continue.') } satisfies ReplyActions) };
+  }, [chat, toBottom]);
+
+  if (phase === 'missing') return <NotFound title="Conversation not found">It may have been deleted.</NotFound>;
+  return (
+    <>
+      <TopBar title={listed?.title ?? title ?? 'New chat'}>
+        <ModelBadge />
+      </TopBar>
+      <div className={fresh ? 'chat fresh' : 'chat'}>
+        {fresh && <Welcome />}
+        <div className="chat-scroll" ref={scroller} hidden={fresh}>
+          <div className="thread">
+            {phase === 'loading' && messages.length === 0 && <Skeleton />}
+            {messages.length > 0 && (
+              <ConversationId value={id}>
+                <Thread messages={messages} replying={replying} actions={actions} />
+              </ConversationId>
+            )}
+          </div>
+        </div>
+        <div className="chat-foot">
+          {away && <IconButton className="to-bottom" icon={ArrowDown} label="Go to the end" onClick={toBottom} />}
+          {phase === 'reconnecting' && <Notice tone="warning">The connection was lost. Reconnecting…</Notice>}
+          {problem && phase === 'unavailable' && <LoadError message={problem} retry={chat.load} />}
+          {problem && phase !== 'unavailable' && <Notice tone="error">{problem}</Notice>}
+          <Composer ref={composer} conversationId={id} phase={phase} onSend={actions.send} onStop={chat.stop} />
+          {fresh && <Starters onPick={(text) => composer.current?.fill(text)} />}
+        </div>
+        <p className="visually-hidden" role="status">
+          {replying ? 'Postern is replying.' : messages.length > 0 && 'The reply has ended.'}
+        </p>
+      </div>
+    </>
+  );
+}

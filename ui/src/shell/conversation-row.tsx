@@ -1,0 +1,56 @@
+import { Ellipsis, Pencil, Trash2 } from 'lucide-react';
+import { memo, useState } from 'react';
+import { FormDialog } from '../components/dialog.tsx';
+import { TextField } from '../components/field.tsx';
+import { Menu, MenuItem } from '../components/menu.tsx';
+import { Link, navigate } from '../lib/router.tsx';
+import type { ConversationSummary } from '../lib/wire.ts';
+import { deleteConversation, renameConversation } from './conversations.ts';
+
+function RenameDialog({ item, onClose }: { item: ConversationSummary; onClose(): void }) {
+  const [title, setTitle] = useState(item.title);
+  const rename = () => renameConversation(item.id, title.trim());
+  return (
+    <FormDialog title="Rename conversation" submitLabel="Rename" onSubmit={rename} onClose={onClose}>
+      <TextField label="Title" value={title} onValue={setTitle} required maxLength={200} />
+    </FormDialog>
+  );
+}
+
+export const ConversationRow = memo(({ item, current }: { item: ConversationSummary; current: boolean }) => {
+  const [dialog, setDialog] = useState<'rename' | 'delete'>();
+  const close = () => setDialog(undefined);
+
+  async function remove() {
+    await deleteConversation(item.id);
+    if (current) navigate('/', { replace: true });
+  }
+  const trigger = (
+    <button type="button" className="icon-button" aria-label={`Options for ${item.title}`}>
+      <Ellipsis />
+    </button>
+  );
+  return (
+    <li className="conversation-row">
+      <Link href={`/c/${item.id}`} className="nav-item" aria-current={current ? 'page' : undefined} title={item.title}>
+        <span dir="auto">{item.title}</span>
+      </Link>
+      <Menu trigger={trigger}>
+        <MenuItem icon={Pencil} onSelect={() => setDialog('rename')}>
+          Rename
+        </MenuItem>
+        <MenuItem icon={Trash2} danger onSelect={() => setDialog('delete')}>
+          Delete
+        </MenuItem>
+      </Menu>
+      {dialog === 'rename' && <RenameDialog item={item} onClose={close} />}
+      {dialog === 'delete' && (
+        <FormDialog title="Delete this conversation?" submitLabel="Delete" danger onSubmit={remove} onClose={close}>
+          <p>
+            <strong>{item.title}</strong> and its messages will be deleted for good.
+          </p>
+        </FormDialog>
+      )}
+    </li>
+  );
+});
