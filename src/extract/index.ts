@@ -1,56 +1,55 @@
-import { parseHtml } from './html/parse.ts';
-import { BLOCKS, NOT_DRAWN } from './html/tags.ts';
-import { attribute, collapseSpace, isReadable, rawText, walk } from './html/tree.ts';
+import { markBoilerplate } from './content/select.ts';
+import { hiddenText } from './hidden-text.ts';
+import { baseUrl } from './html/links.ts';
+import { write } from './markdown/write.ts';
+import { type Metadata, readMetadata } from './metadata.ts';
+import { readVisiblePage } from './visible-page.ts';
 
-export interface Extracted {
-  title: string;
+export interface Extracted extends Metadata {
   markdown: string;
-  author?: string;
-  published?: string;
 }
 
 export interface ReadOptions {
+  /** The page's final address, against which its links are resolved. */
   url?: string;
   format?: 'markdown' | 'text';
 }
 
-export interface ReadPage {
-  title: string;
+export interface ReadPage extends Metadata {
   content: string;
-  author?: string;
-  published?: string;
+  /** Text that was dropped because a person would not see it; at most 32 KB. For scanning, never for a model. */
   hidden: string[];
+  /** Whether the page is an empty shell that its scripts would fill. */
   isShell: boolean;
 }
 
-/** Reads a page's visible text. */
-export function readHtml(html: string, _options: ReadOptions = {}): ReadPage {
-  const page = parseHtml(html);
-  const hidden = [...page.comments];
-  for (const element of page.elements) {
-    element.isHidden =
-      element.parent?.isHidden ||
-      NOT_DRAWN.has(element.tag) ||
-      attribute(element, 'hidden') !== undefined ||
-      /display\s*:\s*none/i.test(attribute(element, 'style') ?? '');
-    if (element.isHidden && rawText(element).trim()) hidden.push(rawText(element));
+function checkInput(html: unknown, url: unknown): void {
+  if (typeof html !== 'string')
+    throw new TypeError(`html must be a string, not ${html === null ? 'null' : typeof html}`);
+  if (url !== undefined && !URL.canParse(String(url))) {
+    throw new TypeError('url must be an absolute URL, such as https://example.com/page');
   }
-  let content = '';
-  walk(page.body, {
-    enter: isReadable,
-    leave({ tag }) {
-      if (BLOCKS.has(tag)) content += '\n\n';
-    },
-    text({ text }) {
-      content += collapseSpace(text);
-    },
-  });
-  const title = page.elements.find(({ tag }) => tag === 'title');
-  return { title: title ? rawText(title).trim() : '', content: content.trim(), hidden, isShell: !content.trim() };
 }
 
-/** The visible content of a page, not yet sanitized. */
-export function extract(html: string, options: { url?: string } = {}): Extracted {
-  const { title, content } = readHtml(html, options);
-  return { title, markdown: content };
+function read(html: string, { url, format = 'markdown' }: ReadOptions) {
+  checkInput(html, url);
+  const { page, isShell } = readVisiblePage(html);
+  const metadata = readMetadata(page);
+  markBoilerplate(page);
+  return { page, isShell, metadata, content: write(page.body, { format, base: baseUrl(page, url) }) };
+}
+
+/**
+ * Returns the visible main content of a page as Markdown, not yet sanitized, with its title, author and date.
+ * @throws TypeError where `html` is not a string or `url` is not an absolute URL. No string makes it throw.
+ */
+export function extract(html: string, options?: { url?: string }): Extracted {
+  const { metadata, content } = read(html, { url: options?.url });
+  return { ...metadata, markdown: content };
+}
+
+/** Like {@link extract}, for a reader that also reports hidden text and can render a page. */
+export function readHtml(html: string, options: ReadOptions = {}): ReadPage {
+  const { page, isShell, metadata, content } = read(html, options);
+  return { ...metadata, content, hidden: hiddenText(page), isShell };
 }

@@ -18,7 +18,7 @@ export function parseHtml(source: string): Page {
   let attributes: string[] = [];
   let value = '';
   const addComment = (start: number, end: number, trailing: number): void => {
-    builder.page.comments.push(html.slice(start, end - trailing));
+    builder.comment(html.slice(start, end - trailing));
   };
   const tokenizer = new Tokenizer(
     { decodeEntities: false },

@@ -1,4 +1,5 @@
 import { OpenElements } from './open-elements.ts';
+import { BOUNDARY_COMMENT, BOUNDARY_END, BOUNDARY_START } from './streamed.ts';
 import { BLOCKS, ENDS_PARAGRAPH, HEADINGS, setOf, TABLE_PARTS, VOID } from './tags.ts';
 import type { Element, Page } from './tree.ts';
 
@@ -10,6 +11,11 @@ const CLOSES_ACROSS_BLOCKS = setOf('applet button foreignobject marquee object s
 const MAX_REOPENED = 4;
 const MAX_MISNESTING = 8;
 const MAX_ROOT_ATTRIBUTES = 512;
+
+function createElement(tag: string, attributes: string[], parent: Element | undefined, index: number): Element {
+  const previous = parent?.children.findLast((child): child is Element => child.tag !== undefined);
+  return { tag, attributes, parent, previous, children: [], index, isHidden: false };
+}
 
 /**
  * Builds the tree from tags. It follows the HTML standard's recovery from missing and misplaced tags wherever that
@@ -24,7 +30,7 @@ export class TreeBuilder {
   private readonly head: Element;
 
   constructor() {
-    const root: Element = { tag: 'html', attributes: [], parent: undefined, children: [], index: 0, isHidden: false };
+    const root = createElement('html', [], undefined, 0);
     this.page = { root, body: root, elements: [root], comments: [] };
     this.open = new OpenElements(root);
     this.head = this.append('head', []);
@@ -50,8 +56,14 @@ export class TreeBuilder {
     parent.children.push({ tag: undefined, text, parent, isHidden: false, isBoilerplate: false });
   }
 
+  comment(text: string): void {
+    if (BOUNDARY_COMMENT.test(text)) this.append(text.startsWith('/') ? BOUNDARY_END : BOUNDARY_START, []);
+    else this.page.comments.push(text);
+  }
+
   start(tag: string, attributes: string[], isSelfClosing: boolean): void {
     if (tag === 'head') return;
+    this.hasBodyContent ||= tag === 'body';
     if (tag === 'html' || tag === 'body') {
       const merged = (tag === 'html' ? this.page.root : this.page.body).attributes;
       if (merged.length < MAX_ROOT_ATTRIBUTES) merged.push(...attributes.slice(0, MAX_ROOT_ATTRIBUTES));
@@ -87,7 +99,7 @@ export class TreeBuilder {
 
   private append(tag: string, attributes: string[], parent = this.open.top.element): Element {
     const { elements } = this.page;
-    const element: Element = { tag, attributes, parent, children: [], index: elements.length, isHidden: false };
+    const element = createElement(tag, attributes, parent, elements.length);
     elements.push(element);
     parent.children.push(element);
     return element;

@@ -15,9 +15,11 @@ export interface Element {
   /** Names and values in turn. Most elements have under four, so a search beats a map. */
   readonly attributes: string[];
   parent: Element | undefined;
+  /** The sibling element before this one. */
+  previous: Element | undefined;
   children: Node[];
   /** The position in `Page.elements`, which is document order. */
-  readonly index: number;
+  index: number;
   /** Set where the element and all that it holds is out of sight. */
   isHidden: boolean;
 }

@@ -1,0 +1,43 @@
+import { attribute, type Page, rawText } from './tree.ts';
+
+export type JsonObject = Record<string, unknown>;
+
+const MAX_ITEMS = 2000;
+
+export const isObject = (value: unknown): value is JsonObject =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+export const toList = (value: unknown): unknown[] => (Array.isArray(value) ? value : [value]);
+
+/** The schema.org types of an item, without their prefix. */
+export const typesOf = (item: JsonObject): string =>
+  toList(item['@type'])
+    .map((type) =>
+      typeof type === 'string' ? type.slice(Math.max(type.lastIndexOf('/'), type.lastIndexOf(':')) + 1) : '',
+    )
+    .join(' ');
+
+function parseLeniently(source: string): unknown {
+  try {
+    return JSON.parse(source.replace(/[\n\r\t]/g, ' '));
+  } catch {
+    return undefined;
+  }
+}
+
+/** The top-level items of a page's JSON-LD, with each `@graph` and `mainEntity` opened. Broken JSON is left out. */
+export function jsonLdItems(page: Page): JsonObject[] {
+  const items: JsonObject[] = [];
+  const add = (value: unknown): void => {
+    for (const item of toList(value)) if (isObject(item) && items.length < MAX_ITEMS) items.push(item);
+  };
+  for (const element of page.elements) {
+    if (element.tag !== 'script' || !/^\s*application\/ld\+json/i.test(attribute(element, 'type') ?? '')) continue;
+    add(parseLeniently(rawText(element)));
+  }
+  for (const item of items) {
+    add(item['@graph']);
+    if (!Array.isArray(item.mainEntity)) add(item.mainEntity);
+  }
+  return items;
+}

@@ -1,0 +1,81 @@
+import { attribute, type Element } from '../html/tree.ts';
+import { isIndentedAway, opacityOf } from './box.ts';
+import { BLACK, blendsInto, type Color, paintOver, parseColor, WHITE } from './color.ts';
+import type { Style } from './declarations.ts';
+import { ROOT_FONT_SIZE, toPixels } from './length.ts';
+import { type Variables, withVariables } from './variables.ts';
+
+/** How text is drawn. Unlike a box, it is inherited, and a descendant can set it right again. */
+export interface Ink {
+  /** Undefined where it cannot be told, as is `background`. */
+  color: Color | undefined;
+  background: Color | undefined;
+  /** Whether a background is painted into the letters. */
+  isFilled: boolean;
+  fontSize: number;
+  opacity: number;
+  isVisible: boolean;
+  isIndentedAway: boolean;
+  variables: Variables | undefined;
+}
+
+export const PAGE_INK: Ink = {
+  color: BLACK,
+  background: WHITE,
+  isFilled: false,
+  fontSize: ROOT_FONT_SIZE,
+  opacity: 1,
+  isVisible: true,
+  isIndentedAway: false,
+  variables: undefined,
+};
+
+export const UNKNOWN_COLORS = { background: undefined };
+
+const LEAST_FONT_SIZE = 3;
+const LEAST_OPACITY = 0.06;
+const INHERITS = /^(?:inherit|unset|currentcolor|revert)$/;
+
+/** Whether a person can read text drawn in this ink. */
+export function isLegible(ink: Ink): boolean {
+  if (!ink.isVisible || ink.isIndentedAway || ink.fontSize < LEAST_FONT_SIZE || ink.opacity < LEAST_OPACITY)
+    return false;
+  if (!ink.color || ink.isFilled) return true;
+  return ink.color[3] >= LEAST_OPACITY && !(ink.background && blendsInto(ink.color, ink.background));
+}
+
+function backgroundOf(outer: Ink, style: Style, color: Color | undefined): Color | undefined {
+  if ((style.get('background-image') ?? 'none') !== 'none' || style.get('color-scheme') === 'dark') return undefined;
+  const value = style.get('background-color');
+  if (value === undefined || /^(?:inherit|initial|unset)$/.test(value)) return outer.background;
+  const own = value === 'currentcolor' ? color : parseColor(value);
+  if (own?.[3] === 1) return own;
+  return own && outer.background && paintOver(own, outer.background);
+}
+
+function fontSizeOf(outer: Ink, value: string | undefined): number {
+  if (value === undefined || /^(?:inherit|unset|smaller|larger)$/.test(value)) return outer.fontSize;
+  const size = toPixels(value, outer.fontSize, outer.fontSize);
+  return size >= 0 ? size : ROOT_FONT_SIZE;
+}
+
+/** The ink inside an element with this style. */
+export function inherit(outer: Ink, style: Style, element: Element): Ink {
+  const isLink = element.tag === 'a' && outer.color !== undefined && attribute(element, 'href') !== undefined;
+  if (style.size === 0 && !isLink) return outer;
+  const fill = style.get('-webkit-text-fill-color');
+  const value = fill === undefined || INHERITS.test(fill) ? style.get('color') : fill;
+  const ownColor = value === undefined ? undefined : INHERITS.test(value) ? outer.color : parseColor(value);
+  const color = value === undefined && !isLink ? outer.color : ownColor;
+  const visibility = style.get('visibility') ?? 'inherit';
+  return {
+    color,
+    background: backgroundOf(outer, style, color),
+    isFilled: outer.isFilled || (style.get('background-clip') === 'text' && style.has('background-image')),
+    fontSize: element.parent ? fontSizeOf(outer, style.get('font-size')) : ROOT_FONT_SIZE,
+    opacity: outer.opacity * opacityOf(style),
+    isVisible: INHERITS.test(visibility) ? outer.isVisible : visibility !== 'hidden' && visibility !== 'collapse',
+    isIndentedAway: isIndentedAway(style) ?? outer.isIndentedAway,
+    variables: withVariables(outer.variables, style),
+  };
+}
