@@ -1,6 +1,6 @@
 import { findInjections } from './injection/find-injections.ts';
 import { findPersonalData } from './pii/find-personal-data.ts';
-import { redact } from './redact.ts';
+import { type Finder, redact } from './redact.ts';
 import { findSecrets } from './secrets/find-secrets.ts';
 import type { SanitizeOptions, SanitizeResult } from './types.ts';
 
@@ -21,8 +21,9 @@ export function sanitize(text: string, options: SanitizeOptions = {}): SanitizeR
   if (text.length > MAX_TEXT_LENGTH) {
     throw new RangeError(`sanitize() takes at most ${MAX_TEXT_LENGTH} characters, but got ${text.length}.`);
   }
-  return redact(text, [
-    ...(options.injection === false ? [] : findInjections(text)),
-    ...(options.pii === false ? [] : [...findSecrets(text), ...findPersonalData(text, options)]),
-  ]);
+  const finders: Finder[] = [];
+  if (options.pii !== false)
+    finders.push((current) => [...findSecrets(current), ...findPersonalData(current, options)]);
+  if (options.injection !== false) finders.push(findInjections);
+  return redact(text, finders);
 }

@@ -1,44 +1,66 @@
+import { keepJsonValid, type Placed } from './json-strings.ts';
+import { rewrite } from './text/rewrite.ts';
 import type { Finding, SanitizeResult } from './types.ts';
 
-const RANK: Record<Finding['kind'], number> = { injection: 0, secret: 1, pii: 2 };
+/** Returns findings in any order; they may overlap. */
+export type Finder = (text: string) => Finding[];
 
-/** The text that takes a finding's place. */
-export function markerOf({ kind, name }: Finding): string {
-  return kind === 'injection' ? `[REDACTED: ${name}]` : `[REDACTED:${name}]`;
+const RANK: Record<Finding['kind'], number> = { injection: 0, secret: 1, pii: 2 };
+/** Real texts settle in two rounds. The bound keeps time linear on one that is made not to. */
+const MAX_ROUNDS = 6;
+
+function markerOf({ kind, name, quoted }: Placed): string {
+  const marker = kind === 'injection' ? `[REDACTED: ${name}]` : `[REDACTED:${name}]`;
+  return quoted ? `"${marker}"` : marker;
 }
 
 /** Sorts findings and joins those that overlap. An injection names the joined span before a secret or personal data does. */
-export function joinOverlaps(findings: readonly Finding[]): Finding[] {
-  const joined: Finding[] = [];
+function joinOverlaps(findings: readonly Placed[]): Placed[] {
+  const joined: Placed[] = [];
   for (const finding of findings.toSorted((a, b) => a.start - b.start)) {
     const last = joined.at(-1);
     if (!last || finding.start >= last.end) {
       joined.push(finding);
       continue;
     }
-    const { kind, name } = RANK[finding.kind] < RANK[last.kind] ? finding : last;
-    joined[joined.length - 1] = { kind, name, start: last.start, end: Math.max(last.end, finding.end) };
+    const leader = RANK[finding.kind] < RANK[last.kind] ? finding : last;
+    joined[joined.length - 1] = { ...leader, start: last.start, end: Math.max(last.end, finding.end) };
   }
   return joined;
 }
 
-/** Replaces each finding with its marker. The summary names every finding, also one that another swallowed. */
-export function redact(text: string, found: readonly Finding[]): SanitizeResult {
-  const findings = joinOverlaps(found);
-  let content = '';
-  let copied = 0;
-  for (const finding of findings) {
-    content += text.slice(copied, finding.start) + markerOf(finding);
-    copied = finding.end;
+/**
+ * Replaces what the finders find with markers. Each finder reads the text as the others left it, until none finds more:
+ * a removal changes the context of its neighbours, and may join the halves of something else.
+ */
+export function redact(text: string, finders: readonly Finder[]): SanitizeResult {
+  const patterns = new Set<string>();
+  let placed: Placed[] = [];
+  let current = rewrite(text, []);
+  let idle = 0;
+  for (let turn = 0; idle < finders.length && turn < MAX_ROUNDS * finders.length; turn++) {
+    const { text: content, toSource } = current;
+    const found = (finders[turn % finders.length] as Finder)(content).map((finding) => ({
+      ...finding,
+      ...toSource(finding),
+    }));
+    const fitting = found.length > 0 ? keepJsonValid(text, found) : found;
+    idle = fitting.length > 0 ? 0 : idle + 1;
+    if (idle > 0) continue;
+    for (const { kind, name } of fitting) if (kind === 'injection') patterns.add(name);
+    placed = joinOverlaps([...placed, ...fitting]);
+    current = rewrite(
+      text,
+      placed.map((finding) => ({ start: finding.start, end: finding.end, replacement: markerOf(finding) })),
+    );
   }
-  const names = (list: readonly Finding[]) => [...new Set(list.map(({ name }) => name))];
   return {
-    content: content + text.slice(copied),
+    content: current.text,
     sanitization: {
-      patterns_detected: names(found.filter(({ kind }) => kind === 'injection')),
-      pii_types_redacted: names(findings.filter(({ kind }) => kind !== 'injection')),
-      content_modified: findings.length > 0,
+      patterns_detected: [...patterns],
+      pii_types_redacted: [...new Set(placed.filter(({ kind }) => kind !== 'injection').map(({ name }) => name))],
+      content_modified: placed.length > 0,
     },
-    findings,
+    findings: placed.map(({ kind, name, start, end }) => ({ kind, name, start, end })),
   };
 }

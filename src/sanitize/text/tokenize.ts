@@ -1,0 +1,153 @@
+import { isCategory } from '../categories.ts';
+import {
+  classAt,
+  classOf,
+  DIGIT,
+  EMPTY_HASH,
+  extendHash,
+  hashWord,
+  LOWER,
+  NEWLINE,
+  SPACE,
+  SYMBOL,
+  UNSPACED,
+  UPPER,
+} from './characters.ts';
+
+/** Kinds of token. Those from `NUMBER` up count as words, and those from `UNSPACED_LETTER` up are made of letters. */
+export const Kind = {
+  /** The marker of an injection that was already removed. */
+  MARKER: 0,
+  PUNCTUATION: 1,
+  NUMBER: 2,
+  ADDRESS: 3,
+  UNSPACED_LETTER: 4,
+  LOWER_CASE: 5,
+  CAPITALIZED: 6,
+  UPPER_CASE: 7,
+} as const;
+
+/** What stands between a token and the one before it. */
+export const Gap = { NONE: 0, SPACE: 1, WIDE: 2, LINE: 3, PARAGRAPH: 4 } as const;
+
+/** Ids that stand for a whole class of token, whose spelling says nothing about intent. */
+export const CLASS_IDS = { url: hashWord('<url>'), email: hashWord('<email>'), number: hashWord('<number>') };
+
+/** Tokens as parallel columns, which is several times faster than an object for each. */
+export interface Tokens {
+  text: string;
+  count: number;
+  /** A word's hash, a punctuation mark's code, or one of `CLASS_IDS`. */
+  ids: number[];
+  kinds: number[];
+  gaps: number[];
+  starts: number[];
+  ends: number[];
+}
+
+const URL = /(?:https?:\/\/|www\.)[^\s<>"'`()[\]{}|”’\u3000-\u9fff]{0,2000}[\w/=#]/iy;
+const EMAIL = /[\w.+-]{1,64}@[a-z\d-]{1,63}(?:\.[a-z\d-]{1,63}){1,6}/iy;
+const NUMBER = /\d+(?:[.,:/-]\d+){0,8}(?![a-zA-Z\d])/y;
+const MARKER = /\[REDACTED:(?: ([a-z\d_]{1,40})|([A-Z]{1,12}(?:_[A-Z]{1,12})?))\]/y;
+const URL_STARTS = new Set(['http', 'https', 'www'].map((word) => hashWord(word)));
+
+function endOfMatch(pattern: RegExp, text: string, start: number): number {
+  pattern.lastIndex = start;
+  return pattern.test(text) ? pattern.lastIndex : 0;
+}
+
+function add(tokens: Tokens, id: number, kind: number, start: number, end: number): number {
+  tokens.ids.push(id);
+  tokens.kinds.push(kind);
+  tokens.starts.push(start);
+  tokens.ends.push(end);
+  return end;
+}
+
+/** Whether a capital inside a run of letters begins a new word, as in `USAIgnore`, but not in `iGnOrE`. */
+function beginsWord(text: string, offset: number, previous: number): boolean {
+  const next = classAt(text, offset + 1);
+  if (next !== LOWER && (next !== UPPER || previous === UPPER)) return false;
+  return classAt(text, offset + 2) === next && (next === LOWER || classAt(text, offset + 3) === UPPER);
+}
+
+function readWord(tokens: Tokens, start: number, mayBeEmail: boolean): number {
+  const { text } = tokens;
+  const first = classOf(text.charCodeAt(start));
+  const emailEnd = mayBeEmail ? endOfMatch(EMAIL, text, start) : 0;
+  if (emailEnd) return add(tokens, CLASS_IDS.email, Kind.ADDRESS, start, emailEnd);
+  const numberEnd = first === DIGIT ? endOfMatch(NUMBER, text, start) : 0;
+  if (numberEnd) return add(tokens, CLASS_IDS.number, Kind.NUMBER, start, numberEnd);
+
+  let hash = EMPTY_HASH;
+  let capitals = 0;
+  let digits = 0;
+  let previous = first;
+  let end = start;
+  for (; end < text.length; end++) {
+    const code = text.charCodeAt(end);
+    const type = classOf(code);
+    if (type < LOWER) break;
+    if (type === UPPER) {
+      if (end > start + 1 && beginsWord(text, end, previous)) break;
+      capitals++;
+    } else if (type === DIGIT) digits++;
+    hash = extendHash(hash, code);
+    previous = type;
+  }
+  const next = text[end];
+  const urlEnd = (next === ':' || next === '.') && URL_STARTS.has(hash) ? endOfMatch(URL, text, start) : 0;
+  if (urlEnd) return add(tokens, CLASS_IDS.url, Kind.ADDRESS, start, urlEnd);
+  if (digits > 2 || digits === end - start) return add(tokens, CLASS_IDS.number, Kind.NUMBER, start, end);
+  const kind =
+    first !== UPPER ? Kind.LOWER_CASE : capitals > 1 && previous !== LOWER ? Kind.UPPER_CASE : Kind.CAPITALIZED;
+  return add(tokens, hash, kind, start, end);
+}
+
+/** A marker reads as what it replaced. One with an unknown name is somebody's text, and is read word by word. */
+function readMarker(tokens: Tokens, start: number): number {
+  MARKER.lastIndex = start;
+  const [marker, category, type] = MARKER.exec(tokens.text) ?? [''];
+  const end = start + marker.length;
+  if (type === 'EMAIL') return add(tokens, CLASS_IDS.email, Kind.ADDRESS, start, end);
+  if (type) return add(tokens, CLASS_IDS.number, Kind.NUMBER, start, end);
+  return category && isCategory(category) ? add(tokens, 0, Kind.MARKER, start, end) : 0;
+}
+
+function readSymbol(tokens: Tokens, start: number): number {
+  const { text } = tokens;
+  const code = text.charCodeAt(start);
+  const markerEnd = text[start] === '[' && text[start + 1] === 'R' ? readMarker(tokens, start) : 0;
+  if (markerEnd) return markerEnd;
+  let end = start + 1;
+  if (code >= 0xd800 && code < 0xdc00 && text.codePointAt(start) !== code) end++;
+  else if (code !== 0x22 && code !== 0x27 && code !== 0x5b) while (text.charCodeAt(end) === code) end++;
+  return add(tokens, code, Kind.PUNCTUATION, start, end);
+}
+
+/** Splits folded text into words, numbers, addresses and punctuation. A run of one mark is one token. */
+export function tokenize(text: string): Tokens {
+  const tokens: Tokens = { text, count: 0, ids: [], kinds: [], gaps: [], starts: [], ends: [] };
+  let nextAtSign = text.indexOf('@');
+  let gap: number = Gap.PARAGRAPH;
+  let offset = 0;
+  while (offset < text.length) {
+    const code = text.charCodeAt(offset);
+    const type = classOf(code);
+    if (type <= NEWLINE) {
+      if (type !== SPACE) gap = gap >= Gap.LINE ? Gap.PARAGRAPH : Gap.LINE;
+      else if (gap < Gap.WIDE) gap = code === 9 ? Gap.WIDE : gap + 1;
+      offset++;
+      continue;
+    }
+    tokens.gaps.push(gap);
+    gap = Gap.NONE;
+    if (nextAtSign >= 0 && nextAtSign < offset) nextAtSign = text.indexOf('@', offset);
+    if (type === SYMBOL) offset = readSymbol(tokens, offset);
+    else if (type === UNSPACED)
+      offset = add(tokens, extendHash(EMPTY_HASH, code), Kind.UNSPACED_LETTER, offset, offset + 1);
+    else offset = readWord(tokens, offset, nextAtSign > offset && nextAtSign - offset <= 64);
+  }
+  tokens.count = tokens.ids.length;
+  return tokens;
+}
