@@ -6,7 +6,7 @@ import { expect, it } from 'vitest';
 import { splitBlocks } from './split-blocks.ts';
 
 const html = (text: string) =>
-  renderToStaticMarkup(<ReactMarkdown remarkPlugins={[remarkGfm]}>{text}</ReactMarkdown>).replace(/>\n+(?=<|$)/g, '>');
+  renderToStaticMarkup(<ReactMarkdown remarkPlugins={[remarkGfm]}>{text}</ReactMarkdown>).replace(/\n+(?=<|$)/g, '');
 
 it('cuts between paragraphs, but not inside a fence or a list', () => {
   expect(splitBlocks('One\n\n```js\na\n\nb\n```\n\n1. x\n\n2. y\n\nEnd')).toEqual([
