@@ -1,0 +1,90 @@
+import type { AuditEntry } from '../audit/entry.ts';
+import type { Caller } from '../base/caller.ts';
+import { type Failed, fail, ok, type Result } from '../base/failure.ts';
+import { oneLine } from '../base/text.ts';
+import { type Arguments, validateArguments } from './arguments.ts';
+import { databaseDown } from './breaker.ts';
+import { type Budget, tierIncludes } from './limits.ts';
+import { stopped } from './run-tool.ts';
+import type { Spending } from './spending.ts';
+import type { Tool } from './tool.ts';
+import type { CallOptions, GateParts, Question, RequestOptions } from './types.ts';
+
+export interface Call extends RequestOptions, CallOptions {
+  name: string;
+  given: unknown;
+  caller: Caller;
+  requestId: string;
+  spending: Spending;
+}
+
+export interface Admitted {
+  tool: Tool;
+  args: Arguments;
+  caller: Caller;
+  budget: Budget;
+}
+
+export type Admission = Pick<AuditEntry, 'decision' | 'reason'> & Result<Admitted>;
+
+export function refusal(failed: Failed, decision: 'deny' | 'ask' = 'deny'): Admission {
+  return { ...failed, decision, reason: failed.error.message };
+}
+
+async function checkCaller(parts: GateParts, claimed: Caller, tool: Tool): Promise<Result<Caller>> {
+  let caller: Caller | undefined;
+  try {
+    caller = await parts.verifyCaller(claimed);
+  } catch (cause) {
+    return databaseDown(cause);
+  }
+  if (!caller) return fail('authentication', 'Your login or token is no longer valid. Sign in again.');
+  if (tierIncludes(parts.limits, caller.tier, tool)) return ok(caller);
+  return fail('authorization', `The ${caller.tier} tier does not include ${tool.name}. Ask the owner for access.`);
+}
+
+/** Nobody is asked about a call that has no quota left, and after the wait the caller is checked again. */
+async function ask(parts: GateParts, call: Call, question: Question): Promise<Result<Caller>> {
+  const room = await parts.meter.peek(question.caller, question.tool);
+  if (!room.ok) return room;
+  if (!call.approve) {
+    return fail('authorization', `This call needs approval, and nobody can be asked. ${question.verdict.reason}`);
+  }
+  const answer = await call.approve(question);
+  return answer.ok ? checkCaller(parts, question.caller, question.tool) : answer;
+}
+
+/** Steps 1 to 6: known tool, arguments, caller, budget, policy, quota. */
+export async function admit(parts: GateParts, call: Call): Promise<Admission> {
+  const tool = parts.tools.find(({ name }) => name === call.name);
+  if (!tool) {
+    const name = oneLine(call.name.replace(/[^\w.-]/g, '?'), 64);
+    const message = `There is no tool named "${name}", so it has no quota. Use one of the listed tools.`;
+    return refusal(fail('rate_limit', message, { retryable: false }));
+  }
+
+  const args = validateArguments(tool, call.given);
+  if (!args.ok) return refusal(args);
+
+  let caller = await checkCaller(parts, call.caller, tool);
+  if (!caller.ok) return refusal(caller);
+
+  if (call.signal?.aborted) return refusal(stopped());
+  const budget = call.budget ?? parts.limits.budgets[caller.value.tier];
+  const withinBudget = call.spending.takeCall(budget);
+  if (!withinBudget.ok) return refusal(withinBudget);
+
+  const verdict = parts.policy({ tool, args: args.value });
+  if (verdict.decision === 'ask') {
+    caller = await ask(parts, call, { tool, args: args.value, caller: caller.value, verdict, signal: call.signal });
+    if (!caller.ok) return refusal(caller, 'ask');
+  } else if (verdict.decision !== 'allow') {
+    return refusal(fail('authorization', `${tool.name} is not allowed. ${verdict.reason} Do not try it again.`));
+  }
+
+  const quota = await parts.meter.take(caller.value, tool);
+  if (!quota.ok) return refusal(quota);
+
+  const decision = verdict.decision === 'ask' ? 'approved' : 'allow';
+  return { ...ok({ tool, args: args.value, caller: caller.value, budget }), decision, reason: verdict.reason };
+}

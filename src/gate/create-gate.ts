@@ -1,0 +1,48 @@
+import { z } from 'zod';
+import type { AuditEntry } from '../audit/entry.ts';
+import { describeIssues } from '../base/describe-issues.ts';
+import { type Logger, silentLogger } from '../base/logger.ts';
+import { createMemoryQuota } from '../quota/memory-quota.ts';
+import { sanitize } from '../sanitize/index.ts';
+import { buildGate } from './gate.ts';
+import { type LimitChanges, limitsSchema } from './limits.ts';
+import { createMeter } from './meter.ts';
+import { createPolicy } from './policy/decide.ts';
+import { type Rule, ruleSchema } from './policy/rules.ts';
+import { defineTool, type Tool } from './tool.ts';
+import type { Gate } from './types.ts';
+
+export interface GateOptions {
+  tools: readonly Tool[];
+  /** The first rule that matches a call decides. */
+  rules?: readonly Rule[];
+  /** Changes to the default quotas, budgets and sizes. Quotas are counted in this process. */
+  limits?: LimitChanges;
+  /** Receives every audit record. If it throws, the call is refused. */
+  audit?(entry: AuditEntry): void | Promise<void>;
+  /** Receives the errors that tools throw, which no result holds. */
+  logger?: Logger;
+}
+
+const optionsSchema = z.object({
+  tools: z.array(z.unknown()),
+  rules: z.array(ruleSchema).default([]),
+  limits: limitsSchema.prefault({}),
+});
+
+/** Puts the gate around your own tools. It needs no database and starts nothing. */
+export function createGate(options: GateOptions): Gate {
+  const parsed = optionsSchema.safeParse(options);
+  if (!parsed.success) throw new TypeError(`createGate: ${describeIssues(parsed.error.issues)}`);
+  const { rules, limits } = parsed.data;
+  return buildGate({
+    tools: options.tools.map(defineTool),
+    limits,
+    meter: createMeter(limits, createMemoryQuota()),
+    policy: createPolicy(rules),
+    sanitizer: sanitize,
+    logger: options.logger ?? silentLogger,
+    verifyCaller: async (caller) => caller,
+    audit: async (entry) => options.audit?.(entry),
+  });
+}

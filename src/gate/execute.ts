@@ -1,0 +1,74 @@
+import type { AuditEntry } from '../audit/entry.ts';
+import { type Failed, ok, type Result, unexpected } from '../base/failure.ts';
+import { cut, oneLine, stripTerminalEscapes } from '../base/text.ts';
+import { mask } from '../log/mask.ts';
+import type { Admission, Admitted, Call } from './admit.ts';
+import { databaseDown } from './breaker.ts';
+import { type CleanResult, cleanResult } from './clean-result.ts';
+import { runTool } from './run-tool.ts';
+import { hasEffects } from './tool.ts';
+import type { CallResult, GateParts } from './types.ts';
+
+/** A tool's own message may quote what it read. */
+async function cleanFailure(parts: GateParts, { error }: Failed): Promise<Failed> {
+  const { content } = await parts.sanitizer(stripTerminalEscapes(cut(error.message, 4000)), { pii: false });
+  return { ok: false, error: { ...error, message: content } };
+}
+
+async function runAndClean(parts: GateParts, call: Call, admitted: Admitted): Promise<Result<CleanResult>> {
+  const { requestId, signal, spending } = call;
+  const started = performance.now();
+  const raw = await runTool({ ...admitted, requestId, signal, timeoutMs: spending.timeLeft(admitted.budget) });
+  spending.addTime(performance.now() - started);
+  if (!raw.ok) return cleanFailure(parts, raw);
+  return cleanResult(admitted, raw.value, { sanitizer: parts.sanitizer, maxChars: parts.limits.resultChars });
+}
+
+/** Steps 7 to 9: run, result, audit. A refusal goes straight to the audit. */
+export async function execute(parts: GateParts, call: Call, admission: Admission): Promise<CallResult> {
+  const { requestId } = call;
+  const started = performance.now();
+  const elapsed = (): number => Math.round(performance.now() - started);
+  const entry = {
+    requestId,
+    callerId: call.caller.id,
+    tool: oneLine(call.name, 128),
+    args: mask(call.given),
+    decision: admission.decision,
+    reason: String(mask(admission.reason)),
+  };
+
+  async function record(outcome: AuditEntry['outcome'], detections: string[] = []): Promise<Result<void>> {
+    try {
+      return ok(await parts.audit({ ...entry, outcome, durationMs: elapsed(), detections }));
+    } catch (cause) {
+      parts.logger.error({ ...entry, outcome, cause }, 'the audit record could not be written');
+      return databaseDown();
+    }
+  }
+
+  async function refuse({ error }: Failed): Promise<CallResult> {
+    await record(error.type);
+    const { cause, ...safe } = error;
+    const level = cause === undefined ? 'info' : 'warn';
+    parts.logger[level](
+      { requestId, tool: entry.tool, type: error.type, why: error.message, cause },
+      'tool call failed',
+    );
+    return { ok: false, error: safe, requestId, durationMs: elapsed() };
+  }
+
+  if (!admission.ok) return refuse(admission);
+  const { tool } = admission.value;
+
+  const recordedFirst = hasEffects(tool) ? await record('started') : undefined;
+  if (recordedFirst?.ok === false) return refuse(recordedFirst);
+
+  const result = await runAndClean(parts, call, admission.value).catch(unexpected);
+  if (!result.ok) return refuse(result);
+
+  const recorded = await record('ok', result.value.sanitization.patterns_detected);
+  // Effects that happened are on record and must be reported; any other result is released only once recorded.
+  if (!recorded.ok && !recordedFirst) return refuse(recorded);
+  return { ok: true, ...result.value, source: tool.source, requestId, durationMs: elapsed() };
+}

@@ -1,0 +1,71 @@
+import type { Caller } from '../base/caller.ts';
+import { type Failed, fail, ok, type Result } from '../base/failure.ts';
+import { describeDuration } from '../base/text.ts';
+import type { Arguments } from './arguments.ts';
+import { type Tool, ToolFailure } from './tool.ts';
+
+export interface Run {
+  tool: Tool;
+  args: Arguments;
+  caller: Caller;
+  requestId: string;
+  timeoutMs: number;
+  signal: AbortSignal | undefined;
+}
+
+export interface RawResult {
+  value: unknown;
+  hidden: string[];
+}
+
+export function stopped(): Failed {
+  return fail('tool_execution', 'The request was stopped before the tool finished. Call it again if it is needed.');
+}
+
+/** Runs the tool, and returns when time is up or the request stops even if the tool ignores its signal. */
+export async function runTool({ tool, args, caller, requestId, timeoutMs, signal }: Run): Promise<Result<RawResult>> {
+  if (signal?.aborted) return stopped();
+  const controller = new AbortController();
+  let hidden: string[] = [];
+
+  async function run(): Promise<Result<RawResult>> {
+    try {
+      const value = await tool.run(args, {
+        caller,
+        requestId,
+        signal: controller.signal,
+        fail: (failure) => new ToolFailure(failure),
+        reportHidden(texts) {
+          hidden = hidden.concat(texts);
+        },
+      });
+      return value instanceof ToolFailure ? { ok: false, error: value.error } : ok({ value, hidden });
+    } catch (cause) {
+      return fail('tool_execution', `${tool.name} failed. Try again; the log has the details.`, { cause });
+    }
+  }
+
+  let cleanUp = (): void => {};
+  const interrupted = new Promise<Failed>((resolve) => {
+    const abort = (result: Failed): void => {
+      resolve(result);
+      controller.abort(new Error(result.error.message));
+    };
+    const onStop = (): void => abort(stopped());
+    const timer = setTimeout(() => {
+      const limit = describeDuration(timeoutMs);
+      abort(fail('timeout', `${tool.name} was stopped after ${limit}. Try again, or ask for less.`));
+    }, timeoutMs);
+    signal?.addEventListener('abort', onStop);
+    cleanUp = () => {
+      clearTimeout(timer);
+      signal?.removeEventListener('abort', onStop);
+    };
+  });
+
+  try {
+    return await Promise.race([interrupted, run()]);
+  } finally {
+    cleanUp();
+  }
+}

@@ -1,0 +1,41 @@
+import { fail, ok, type Result } from '../base/failure.ts';
+import { describeDuration } from '../base/text.ts';
+import type { Budget } from './limits.ts';
+
+/** What one request has left of its budget. */
+export interface Spending {
+  /** Whether a call was refused for want of budget. */
+  readonly exhausted: boolean;
+  takeCall(budget: Budget): Result<void>;
+  /** How long the next tool may run. */
+  timeLeft(budget: Budget): number;
+  addTime(ms: number): void;
+}
+
+export function createSpending(): Spending {
+  let calls = 0;
+  let spentMs = 0;
+  let exhausted = false;
+
+  function refuse(what: string) {
+    exhausted = true;
+    const next = 'Answer with what you have, and say what is left undone.';
+    return fail('resource_exhaustion', `This call did not run: the request's budget of ${what} is used up. ${next}`);
+  }
+
+  return {
+    get exhausted() {
+      return exhausted;
+    },
+    takeCall(budget) {
+      if (calls >= budget.calls) return refuse(`${budget.calls} tool calls`);
+      if (spentMs >= budget.totalMs) return refuse(`${describeDuration(budget.totalMs)} in tools`);
+      calls++;
+      return ok(undefined);
+    },
+    timeLeft: (budget) => Math.max(1, Math.min(budget.toolMs, budget.totalMs - spentMs)),
+    addTime(ms) {
+      spentMs += ms;
+    },
+  };
+}

@@ -1,0 +1,99 @@
+import type { z } from 'zod';
+import type { Caller } from '../base/caller.ts';
+import { type Failure, type FailureType, fail } from '../base/failure.ts';
+import type { Finding, Sanitization } from '../sanitize/types.ts';
+
+export const EFFECTS = ['reads', 'reachesOutside', 'changes', 'destroys'] as const;
+export type Effect = (typeof EFFECTS)[number];
+
+/**
+ * Who may have written a tool's result.
+ * - `web`: anyone, in public: pages and search results.
+ * - `untrusted`: anyone, and it may be private too: mail, files, other servers.
+ * - `trusted`: only the operator or the user. It is passed on as it is.
+ */
+export type Source = 'web' | 'untrusted' | 'trusted';
+
+/** An expected failure of a tool. `ToolContext.fail` makes one. */
+export class ToolFailure {
+  readonly error: Failure;
+
+  constructor({ type, message, ...details }: Pick<Failure, 'type' | 'message'> & Partial<Failure>) {
+    this.error = fail(type, message, details).error;
+  }
+}
+
+export interface ToolContext {
+  caller: Caller;
+  requestId: string;
+  /** Aborted when time runs out or the request is stopped. */
+  signal: AbortSignal;
+  /** Return this from `run` to fail with a message for the caller. The text of a thrown error is never passed on. */
+  fail(failure: { type: FailureType; message: string; retryable?: boolean }): ToolFailure;
+  /** @internal Hands over text that was left out because a person would not see it, to be searched for instructions. */
+  reportHidden(texts: readonly string[]): void;
+}
+
+/** What the gate did to a result. Each finding's offsets are into the string in which it was found. */
+export interface ResultReport<Args> {
+  args: Args;
+  sanitization: Sanitization;
+  findings: Finding[];
+}
+
+export interface ToolDefinition<Input extends z.ZodObject = z.ZodObject, Raw = unknown> {
+  /** Letters, digits, `_`, `-` and `.`; at most 128 characters. */
+  name: string;
+  title?: string;
+  description: string;
+  /** The arguments. Keys that it does not name are refused. */
+  input: Input;
+  /** A tool that declares nothing is taken to have every effect. */
+  effects?: readonly Effect[];
+  /** Default: `untrusted`. */
+  source?: Source;
+  /** Redact personal data and secrets in the result. Default: only for `web`. */
+  redactPersonalData?: boolean;
+  /** The row of the limits that applies when none has the tool's name. With neither, only the owner may call it. */
+  quota?: string;
+  /** Returns anything that JSON can hold. */
+  run(args: z.output<Input>, context: ToolContext): Raw | ToolFailure | Promise<Raw | ToolFailure>;
+  /** @internal The shape of what the caller gets. */
+  output?: z.ZodObject;
+  /** @internal Gives the sanitized result its final shape. */
+  present?(sanitized: Raw, report: ResultReport<z.output<Input>>): unknown;
+  /** @internal In place of the gate's cap on a result's size. */
+  maxResultChars?: number;
+  /** @internal Leaves terminal escapes in, for a result that must equal its input wherever nothing was found. */
+  keepEscapes?: boolean;
+}
+
+export interface Tool extends ToolDefinition {
+  effects: readonly Effect[];
+  source: Source;
+  redactPersonalData: boolean;
+}
+
+/** Declares a tool for `createGate`. Throws a TypeError for a definition that could never be called. */
+export function defineTool<Input extends z.ZodObject, Raw>(definition: ToolDefinition<Input, Raw>): Tool {
+  const { name, input, run, effects = EFFECTS, source = 'untrusted' } = definition;
+  if (typeof name !== 'string' || !/^[\w.-]{1,128}$/.test(name)) {
+    throw new TypeError(`A tool's name is 1 to 128 letters, digits, "_", "-" or "."; got ${JSON.stringify(name)}.`);
+  }
+  if (input?.def?.type !== 'object') throw new TypeError(`${name}: "input" must be a Zod 4 object schema.`);
+  if (typeof run !== 'function') throw new TypeError(`${name}: "run" must be a function.`);
+  if (!Array.isArray(effects) || !effects.every((effect) => EFFECTS.includes(effect))) {
+    throw new TypeError(`${name}: "effects" must be a list from ${EFFECTS.join(', ')}.`);
+  }
+  const redactPersonalData = definition.redactPersonalData ?? source === 'web';
+  return Object.freeze({ ...(definition as ToolDefinition), effects, source, redactPersonalData });
+}
+
+/** Whether a call leaves a trace beyond its result. */
+export function hasEffects({ effects }: Pick<Tool, 'effects'>): boolean {
+  return effects.some((effect) => effect !== 'reads');
+}
+
+export function writes({ effects }: Pick<Tool, 'effects'>): boolean {
+  return effects.includes('changes') || effects.includes('destroys');
+}

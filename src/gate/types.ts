@@ -1,0 +1,71 @@
+import type { AuditEntry } from '../audit/entry.ts';
+import type { Caller } from '../base/caller.ts';
+import type { Failure, Result } from '../base/failure.ts';
+import type { Logger } from '../base/logger.ts';
+import type { Arguments } from './arguments.ts';
+import type { CleanResult, Sanitizer } from './clean-result.ts';
+import type { Budget, Limits } from './limits.ts';
+import type { Meter } from './meter.ts';
+import type { Policy, Verdict } from './policy/decide.ts';
+import type { Source, Tool } from './tool.ts';
+
+/** A call that the policy will let through only with a person's yes. */
+export interface Question {
+  tool: Tool;
+  args: Arguments;
+  caller: Caller;
+  verdict: Verdict;
+  signal: AbortSignal | undefined;
+}
+
+/** Succeeds only if a person approved this very call. */
+export type Approver = (question: Question) => Promise<Result<void>>;
+
+/** What a gate is built from. */
+export interface GateParts {
+  tools: readonly Tool[];
+  limits: Limits;
+  meter: Meter;
+  policy: Policy;
+  sanitizer: Sanitizer;
+  logger: Logger;
+  /** The caller as they stand now, or undefined once their login or token is gone. */
+  verifyCaller(caller: Caller): Promise<Caller | undefined>;
+  audit(entry: AuditEntry): Promise<void>;
+}
+
+export interface RequestOptions {
+  /** Default: the owner. */
+  caller?: Caller;
+  requestId?: string;
+  /** Stops the request's running tools and refuses its later calls. */
+  signal?: AbortSignal;
+  /** In place of the budget of the caller's tier. */
+  budget?: Budget;
+}
+
+export interface CallOptions {
+  /** Without one, a call that needs approval is refused. */
+  approve?: Approver;
+}
+
+export type CallResult = { requestId: string; durationMs: number } & (
+  | ({ ok: true; source: Source } & CleanResult)
+  | { ok: false; error: Failure }
+);
+
+/** Calls that share one budget. */
+export interface GateRequest {
+  /** Never rejects: every failure is a result. */
+  call(name: string, args: unknown, options?: CallOptions): Promise<CallResult>;
+  /** Whether a call was refused for want of budget. */
+  readonly budgetExhausted: boolean;
+}
+
+export interface Gate {
+  /** The tools that the caller's tier includes. */
+  toolsFor(caller: Caller): Tool[];
+  openRequest(options?: RequestOptions): GateRequest;
+  /** One call in a request of its own. */
+  call(name: string, args: unknown, options?: RequestOptions & CallOptions): Promise<CallResult>;
+}

@@ -1,0 +1,37 @@
+import { SetupError } from '../base/setup-error.ts';
+import type { Database } from './database.ts';
+import { MIGRATIONS } from './migrations/index.ts';
+
+type Tables = { schema_migrations: { name: string; applied_at: number } };
+
+async function pendingMigrations(db: Database<Tables>) {
+  const tables = await db.introspection.getTables();
+  const started = tables.some(({ name }) => name === 'schema_migrations');
+  const rows = started ? await db.selectFrom('schema_migrations').select('name').execute() : [];
+  const unknown = rows.find(({ name }) => !Object.hasOwn(MIGRATIONS, name));
+  if (unknown) {
+    throw new SetupError(
+      `The database was written by a newer Postern (it has the migration "${unknown.name}"). ` +
+        'Upgrade Postern; the database was not changed.',
+    );
+  }
+  return Object.entries(MIGRATIONS).filter(([name]) => !rows.some((row) => row.name === name));
+}
+
+/** Brings the schema up to date, wholly or not at all. Processes that start together migrate once. */
+export async function migrate(database: Database): Promise<void> {
+  const db = database.withTables<Tables>();
+  if ((await pendingMigrations(db)).length === 0) return;
+  await db.transaction().execute(async (transaction) => {
+    await transaction.schema
+      .createTable('schema_migrations')
+      .ifNotExists()
+      .addColumn('name', 'text', (column) => column.primaryKey())
+      .addColumn('applied_at', 'bigint', (column) => column.notNull())
+      .execute();
+    for (const [name, apply] of await pendingMigrations(transaction)) {
+      await apply(transaction.schema);
+      await transaction.insertInto('schema_migrations').values({ name, applied_at: Date.now() }).execute();
+    }
+  });
+}

@@ -1,0 +1,7 @@
+import type { SchemaModule } from 'kysely';
+import { initial } from './initial.ts';
+
+/** Applied in this order. A released migration is never changed or renamed: add another. */
+export const MIGRATIONS: Record<string, (schema: SchemaModule) => Promise<void>> = {
+  '001-initial': initial,
+};

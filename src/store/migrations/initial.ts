@@ -1,0 +1,61 @@
+import type { SchemaModule } from 'kysely';
+import { belongsTo, primary, required, unique } from './columns.ts';
+
+// Times are milliseconds since the epoch, and structured values are JSON text.
+export async function initial(schema: SchemaModule): Promise<void> {
+  const steps = [
+    schema.createTable('vault').addColumn('name', 'text', primary).addColumn('value', 'text', required),
+    schema
+      .createTable('users')
+      .addColumn('id', 'text', primary)
+      .addColumn('name', 'text', required)
+      .addColumn('tier', 'text', required)
+      .addColumn('created_at', 'bigint', required),
+    schema
+      .createTable('credentials')
+      .addColumn('id', 'text', primary)
+      .addColumn('user_id', 'text', belongsTo('users.id'))
+      .addColumn('kind', 'text', required)
+      .addColumn('name', 'text', required)
+      .addColumn('secret_hash', 'text', unique)
+      .addColumn('created_at', 'bigint', required)
+      .addColumn('expires_at', 'bigint'),
+    schema
+      .createTable('conversations')
+      .addColumn('id', 'text', primary)
+      .addColumn('owner_id', 'text', required)
+      .addColumn('title', 'text', required)
+      .addColumn('created_at', 'bigint', required)
+      .addColumn('updated_at', 'bigint', required),
+    schema.createIndex('conversations_by_owner').on('conversations').columns(['owner_id', 'updated_at', 'id']),
+    schema
+      .createTable('messages')
+      .addColumn('id', 'text', primary)
+      .addColumn('conversation_id', 'text', belongsTo('conversations.id'))
+      .addColumn('position', 'integer', required)
+      .addColumn('role', 'text', required)
+      .addColumn('body', 'text', required)
+      .addColumn('created_at', 'bigint', required)
+      .addUniqueConstraint('messages_in_order', ['conversation_id', 'position']),
+    schema
+      .createTable('quota_counters')
+      .addColumn('key', 'text', primary)
+      .addColumn('used', 'integer', required)
+      .addColumn('reset_at', 'bigint', required),
+    schema
+      .createTable('audit_log')
+      .addColumn('seq', 'bigint', primary)
+      .addColumn('at', 'bigint', required)
+      .addColumn('request_id', 'text', required)
+      .addColumn('tool', 'text', required)
+      .addColumn('decision', 'text', required)
+      .addColumn('outcome', 'text', required)
+      .addColumn('duration_ms', 'integer', required)
+      .addColumn('caller_id', 'text')
+      .addColumn('details', 'text')
+      .addColumn('details_digest', 'text', required)
+      .addColumn('previous_hash', 'text', required)
+      .addColumn('hash', 'text', required),
+  ];
+  for (const step of steps) await step.execute();
+}
