@@ -1,0 +1,84 @@
+import { randomUUID } from 'node:crypto';
+import type { LanguageModelV3FunctionTool, LanguageModelV3StreamPart } from '@ai-sdk/provider';
+import { ok, type Result } from '../base/failure.ts';
+import { type Json, parseOrKeep } from '../base/json.ts';
+import { type ProviderData, type TextPart, type ToolPart, toolPartsOf } from '../conversations/message.ts';
+import { inputSchemaOf } from '../gate/json-schema.ts';
+import type { Tool } from '../gate/tool.ts';
+import type { ChatModel } from '../providers/chat-model.ts';
+import type { ToolNames } from '../providers/tool-names.ts';
+import { buildPrompt } from './prompt.ts';
+import type { Turn } from './turn.ts';
+
+export interface StepRequest {
+  model: ChatModel;
+  system: string;
+  tools: readonly Tool[];
+  names: ToolNames;
+}
+
+function describeTool(tool: Tool, names: ToolNames): LanguageModelV3FunctionTool {
+  const { name, description } = tool;
+  return { type: 'function', name: names.toWire(name), description, inputSchema: inputSchemaOf(tool) };
+}
+
+export function newCallId(): string {
+  return `call_${randomUUID().replaceAll('-', '').slice(0, 24)}`;
+}
+
+/** Asks the model once, streaming its text into the reply's newest step. Returns the calls that it wants made. */
+export async function askModel(turn: Turn, { model, system, tools, names }: StepRequest): Promise<Result<ToolPart[]>> {
+  const { reply } = turn;
+  const step = reply.steps.at(-1) ?? [];
+  const open = new Map<string, { id: string; part: TextPart }>();
+  const calls: ToolPart[] = [];
+  const usedIds = new Set(toolPartsOf(turn.history).map(({ callId }) => callId));
+
+  function textPart(kind: TextPart['type'], source: { id: string; providerMetadata?: unknown }) {
+    let entry = open.get(`${kind} ${source.id}`);
+    if (!entry) {
+      entry = { id: `${reply.steps.length}.${step.length}`, part: { type: kind, text: '' } };
+      open.set(`${kind} ${source.id}`, entry);
+      step.push(entry.part);
+      turn.emit({ type: 'text-start', kind, id: entry.id });
+    }
+    if (source.providerMetadata) entry.part.providerData = source.providerMetadata as ProviderData;
+    return entry;
+  }
+
+  function onPart(event: LanguageModelV3StreamPart): void {
+    const kind = event.type.startsWith('reasoning') ? 'reasoning' : 'text';
+    if (event.type === 'text-delta' || event.type === 'reasoning-delta') {
+      const { id, part } = textPart(kind, event);
+      part.text += event.delta;
+      turn.emit({ type: 'text-delta', kind, id, delta: event.delta });
+    } else if (event.type === 'text-end' || event.type === 'reasoning-end') {
+      turn.emit({ type: 'text-end', kind, id: textPart(kind, event).id });
+      open.delete(`${kind} ${event.id}`);
+    } else if (event.type === 'tool-call') {
+      // Some models number their calls anew in every reply.
+      const usable = /^[\w-]{1,64}$/.test(event.toolCallId) && !usedIds.has(event.toolCallId);
+      const callId = usable ? event.toolCallId : newCallId();
+      usedIds.add(callId);
+      const input = parseOrKeep(event.input.trim() || '{}') as Json;
+      const providerData = event.providerMetadata as ProviderData | undefined;
+      calls.push({ type: 'tool', callId, name: names.fromWire(event.toolName), input, providerData, startedAt: 0 });
+    } else if (event.type === 'finish') {
+      const { inputTokens, outputTokens } = event.usage;
+      if (inputTokens.total === undefined && outputTokens.total === undefined) return;
+      reply.usage = {
+        inputTokens: (reply.usage?.inputTokens ?? 0) + (inputTokens.total ?? 0),
+        outputTokens: (reply.usage?.outputTokens ?? 0) + (outputTokens.total ?? 0),
+      };
+    }
+  }
+
+  const result = await model.stream({
+    prompt: buildPrompt(system, turn.history, names),
+    tools: tools.length > 0 ? tools.map((tool) => describeTool(tool, names)) : undefined,
+    signal: turn.signal,
+    onPart,
+  });
+  for (const { id, part } of open.values()) turn.emit({ type: 'text-end', kind: part.type, id });
+  return result.ok ? ok(calls) : result;
+}

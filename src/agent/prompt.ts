@@ -1,0 +1,52 @@
+import type { LanguageModelV3Message, LanguageModelV3ToolResultPart } from '@ai-sdk/provider';
+import { isPlainObject } from '../base/json.ts';
+import type { Message, TextPart, ToolPart } from '../conversations/message.ts';
+import type { ToolNames } from '../providers/tool-names.ts';
+import { carriesForeignText } from './commands.ts';
+import { markAsData } from './data-boundary.ts';
+
+const PASTED = '(a pasted text; see the result)';
+
+function resultText({ result, error }: ToolPart): string {
+  if (result) return markAsData(result.output, result.source);
+  const unfinished = { type: 'tool_execution', message: 'The call was cut off before it finished.', retryable: true };
+  return JSON.stringify({ error: error ?? unfinished });
+}
+
+/** Providers refuse a history in which a call's arguments are not an object. */
+function inputOf({ name, input }: ToolPart): unknown {
+  if (carriesForeignText(name)) return { text: PASTED };
+  return isPlainObject(input) ? input : {};
+}
+
+/** Every call is followed by a result, finished or not: providers refuse a history in which one has none. */
+function stepMessages(step: readonly (TextPart | ToolPart)[], names: ToolNames): LanguageModelV3Message[] {
+  const identify = (part: ToolPart) => ({ toolCallId: part.callId, toolName: names.toWire(part.name) });
+  if (step.every((part) => part.type === 'reasoning' || (part.type === 'text' && part.text === ''))) return [];
+
+  const content = step.map((part) =>
+    part.type === 'tool'
+      ? { type: 'tool-call' as const, ...identify(part), input: inputOf(part), providerOptions: part.providerData }
+      : { type: part.type, text: part.text, providerOptions: part.providerData },
+  );
+  const results = step
+    .filter((part) => part.type === 'tool')
+    .map(
+      (part): LanguageModelV3ToolResultPart => ({
+        type: 'tool-result',
+        ...identify(part),
+        output: { type: 'text', value: resultText(part) },
+      }),
+    );
+  const said: LanguageModelV3Message = { role: 'assistant', content };
+  return results.length > 0 ? [said, { role: 'tool', content: results }] : [said];
+}
+
+export function buildPrompt(system: string, history: readonly Message[], names: ToolNames): LanguageModelV3Message[] {
+  const messages = history.flatMap((message): LanguageModelV3Message[] => {
+    if (message.role === 'assistant') return message.steps.flatMap((step) => stepMessages(step, names));
+    const text = carriesForeignText(message.command) ? `/${message.command} ${PASTED}` : message.text;
+    return [{ role: 'user', content: [{ type: 'text', text }] }];
+  });
+  return [{ role: 'system', content: system }, ...messages];
+}

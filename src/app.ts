@@ -1,0 +1,106 @@
+import { type Accounts, createAccounts } from './accounts/accounts.ts';
+import { type Agent, createAgent } from './agent/agent.ts';
+import { type AuditLog, createAuditLog } from './audit/audit-log.ts';
+import type { Caller } from './base/caller.ts';
+import { ok } from './base/failure.ts';
+import { lazy } from './base/lazy.ts';
+import type { Logger } from './base/logger.ts';
+import { type Conversations, conversationsOf } from './conversations/conversations.ts';
+import { buildGate } from './gate/gate.ts';
+import { createMeter } from './gate/meter.ts';
+import { createPolicy } from './gate/policy/decide.ts';
+import type { Tool } from './gate/tool.ts';
+import type { Gate } from './gate/types.ts';
+import { createModelSettings, type ModelConfig, type ModelSettings } from './providers/model-settings.ts';
+import { createDatabaseQuota } from './quota/database-quota.ts';
+import { sanitize } from './sanitize/index.ts';
+import type { Settings } from './settings/schema.ts';
+import type { Database } from './store/database.ts';
+import { openDatabase } from './store/open-database.ts';
+import { allTools } from './tools/catalog.ts';
+import type { ToolServices } from './tools/services.ts';
+import { createVault, type Vault } from './vault/vault.ts';
+
+export interface App {
+  settings: Settings;
+  logger: Logger;
+  database: Database;
+  vault: Vault;
+  accounts: Accounts;
+  audit: AuditLog;
+  modelSettings: ModelSettings;
+  services: ToolServices;
+  gate: Gate;
+  agent: Agent;
+  conversations(caller: Caller): Conversations;
+  close(): Promise<void>;
+}
+
+export interface AppOptions {
+  settings: Settings;
+  logger: Logger;
+  /** Served beside Postern's own. */
+  extraTools?: readonly Tool[];
+}
+
+function configuredModel({ modelUrl, model, modelKey }: Settings): ModelConfig | undefined {
+  return modelUrl && model ? { provider: 'custom', baseUrl: modelUrl, model, key: modelKey } : undefined;
+}
+
+/** Builds everything from the settings. What only some commands use is loaded when it is first needed. */
+export async function openApp({ settings, logger, extraTools = [] }: AppOptions): Promise<App> {
+  const { limits } = settings;
+  const database = await openDatabase(settings.dataDir);
+  const vault = createVault(database, settings.secret);
+  const accounts = createAccounts(database);
+  const audit = createAuditLog(database);
+  const modelSettings = createModelSettings(vault, configuredModel(settings));
+  const conversations = (caller: Caller): Conversations => conversationsOf(database, caller);
+
+  const pageReader = lazy(async () => {
+    const { createPageReader } = await import('./web/page-reader.ts');
+    return createPageReader({ limits: limits.fetch, logger });
+  });
+  const services: ToolServices = {
+    pageReader,
+    async model() {
+      const config = await modelSettings.current();
+      if (!config.ok) return config;
+      return ok(config.value && (await import('./providers/chat-model.ts')).createChatModel(config.value));
+    },
+  };
+
+  const meter = createMeter(limits, createDatabaseQuota(database));
+  const gate = buildGate({
+    tools: [...allTools(settings, services), ...extraTools],
+    limits,
+    meter,
+    policy: createPolicy(settings.rules),
+    sanitizer: sanitize,
+    logger,
+    verifyCaller: accounts.verify,
+    audit: audit.append,
+  });
+  const agent = createAgent({ gate, meter, limits, logger, conversations, model: services.model });
+
+  async function close(): Promise<void> {
+    await agent.close();
+    await (await pageReader.ifStarted())?.close();
+    await database.destroy();
+  }
+
+  return {
+    settings,
+    logger,
+    database,
+    vault,
+    accounts,
+    audit,
+    modelSettings,
+    services,
+    gate,
+    agent,
+    conversations,
+    close,
+  };
+}

@@ -1,0 +1,78 @@
+import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import { createServer } from 'node:net';
+import { join } from 'node:path';
+import type { App } from '../app.ts';
+import { codeOf, messageOf } from '../base/setup-error.ts';
+import { VERSION } from '../base/version.ts';
+import { UI_FOLDER } from '../http/routes/ui.ts';
+import { checkModel } from '../providers/check-model.ts';
+import { DATABASE_FILE } from '../store/open-database.ts';
+import { readSettings, startApp } from './open.ts';
+import type { Terminal } from './terminal.ts';
+
+export interface Check {
+  name: string;
+  /** `note`: Postern works, with less. */
+  status: 'ok' | 'note' | 'fail';
+  detail: string;
+}
+
+type Finding = [Check['status'], string];
+
+const CHECKS: Record<string, (app: App) => Finding | Promise<Finding>> = {
+  async database({ database, settings }) {
+    // A transaction takes the write lock, so this fails where the file cannot be written.
+    await database.transaction().execute(async () => {});
+    return ['ok', join(settings.dataDir, DATABASE_FILE)];
+  },
+
+  async address({ settings: { host, port, publicUrl } }) {
+    const probe = createServer();
+    try {
+      await once(probe.listen(port, host), 'listening');
+      await once(probe.close(), 'close');
+    } catch (error) {
+      if (codeOf(error) !== 'EADDRINUSE') throw error;
+      return ['note', `port ${port} is in use, by a running Postern or by another program`];
+    }
+    if (publicUrl || /^(?:127\.|localhost$|::1$)/.test(host)) return ['ok', `${host}, port ${port}`];
+    return ['note', `listening on ${host}, but other machines are refused until POSTERN_PUBLIC_URL is set`];
+  },
+
+  'web UI': () => (existsSync(join(UI_FOLDER, 'index.html')) ? ['ok', 'built'] : ['fail', 'run "npm run build"']),
+
+  async model({ modelSettings }) {
+    const config = await modelSettings.current();
+    if (!config.ok) return ['fail', config.error.message];
+    if (!config.value) return ['note', 'none set: chat needs one, and everything else works without'];
+    const answer = await checkModel(config.value);
+    return answer.ok ? ['ok', `${config.value.model} answers`] : ['fail', answer.error.message];
+  },
+};
+
+export async function runChecks(terminal: Terminal): Promise<Check[]> {
+  const checks: Check[] = [{ name: 'version', status: 'ok', detail: `Postern ${VERSION} on Node ${process.version}` }];
+
+  async function attempt<T>(name: string, work: () => T | Promise<T>): Promise<T | undefined> {
+    try {
+      return await work();
+    } catch (error) {
+      checks.push({ name, status: 'fail', detail: messageOf(error) });
+      return undefined;
+    }
+  }
+
+  const settings = await attempt('settings', () => readSettings(terminal));
+  if (!settings) return checks;
+  checks.push({ name: 'settings', status: 'ok', detail: 'valid' });
+  const app = await attempt('database', () => startApp(terminal, settings));
+  if (!app) return checks;
+
+  for (const [name, check] of Object.entries(CHECKS)) {
+    const finding = await attempt(name, () => check(app));
+    if (finding) checks.push({ name, status: finding[0], detail: finding[1] });
+  }
+  await app.close();
+  return checks;
+}

@@ -1,0 +1,20 @@
+import type { Command } from 'commander';
+import type { Run } from '../terminal.ts';
+import { addDoctor } from './doctor.ts';
+import { addFetch } from './fetch.ts';
+import { addLink } from './link.ts';
+import { addMcp } from './mcp.ts';
+import { addSanitize } from './sanitize.ts';
+import { addServe } from './serve.ts';
+import { addToken } from './token.ts';
+
+/** In the order of `--help`. */
+export const COMMANDS: readonly ((program: Command, run: Run) => void)[] = [
+  addServe,
+  addMcp,
+  addFetch,
+  addSanitize,
+  addToken,
+  addLink,
+  addDoctor,
+];

@@ -1,0 +1,150 @@
+import type { Caller } from '../base/caller.ts';
+import { type Failed, fail } from '../base/failure.ts';
+import { oneLine } from '../base/text.ts';
+import type { Database } from '../store/database.ts';
+import type { Message } from './message.ts';
+
+type Tables = {
+  conversations: { id: string; owner_id: string; title: string; created_at: number; updated_at: number };
+  messages: {
+    id: string;
+    conversation_id: string;
+    position: number;
+    role: Message['role'];
+    body: string;
+    created_at: number;
+  };
+};
+
+export interface ConversationSummary {
+  id: string;
+  title: string;
+  updatedAt: string;
+}
+
+export interface Conversation extends ConversationSummary {
+  messages: Message[];
+}
+
+/** One caller's conversations. No method can reach another's. */
+export interface Conversations {
+  /** Newest first. `before` is the `next` of the page before. */
+  list(before?: string): Promise<{ items: ConversationSummary[]; next: string | null }>;
+  has(id: string): Promise<boolean>;
+  get(id: string): Promise<Conversation | undefined>;
+  /** Adds messages at the end, starting the conversation under `title` if it is new. */
+  append(id: string, title: string, messages: readonly Message[]): Promise<void>;
+  update(id: string, message: Message): Promise<void>;
+  rename(id: string, title: string): Promise<boolean>;
+  delete(id: string): Promise<boolean>;
+}
+
+const PAGE_SIZE = 100;
+export const MAX_TITLE = 120;
+
+export function noSuchConversation(): Failed {
+  return fail('validation', 'You have no conversation with that id. Start a new one.', { status: 404 });
+}
+
+/** A token that was handed to an agent has conversations of its own, apart from its user's. */
+export function ownerOf(caller: Caller): string {
+  return caller.toolsOnly ? `${caller.id}/${caller.credentialId}` : caller.id;
+}
+
+function summarize(row: Tables['conversations']): ConversationSummary {
+  return { id: row.id, title: row.title, updatedAt: new Date(row.updated_at).toISOString() };
+}
+
+const bodyOf = ({ id: _id, role: _role, ...body }: Message): string => JSON.stringify(body);
+
+export function conversationsOf(database: Database, caller: Caller): Conversations {
+  const db = database.withTables<Tables>();
+  const owner = ownerOf(caller);
+  const owned = () => db.selectFrom('conversations').where('owner_id', '=', owner);
+  const find = (id: string) => owned().selectAll().where('id', '=', id).executeTakeFirst();
+
+  return {
+    async list(before) {
+      let query = owned().selectAll().orderBy('updated_at', 'desc').orderBy('id', 'desc');
+      if (before) {
+        const [time, id = ''] = before.split('_');
+        query = query.where(({ eb, refTuple, tuple }) =>
+          eb(refTuple('updated_at', 'id'), '<', tuple(Number(time) || 0, id)),
+        );
+      }
+      const rows = await query.limit(PAGE_SIZE + 1).execute();
+      const last = rows.length > PAGE_SIZE ? rows[PAGE_SIZE - 1] : undefined;
+      return { items: rows.slice(0, PAGE_SIZE).map(summarize), next: last ? `${last.updated_at}_${last.id}` : null };
+    },
+
+    has: async (id) => (await find(id)) !== undefined,
+
+    async get(id) {
+      const conversation = await find(id);
+      if (!conversation) return undefined;
+      const rows = await db
+        .selectFrom('messages')
+        .select(['id', 'role', 'body'])
+        .where('conversation_id', '=', id)
+        .orderBy('position')
+        .execute();
+      const messages = rows.map(({ body, ...row }) => ({ ...JSON.parse(body), ...row }) as Message);
+      return { ...summarize(conversation), messages };
+    },
+
+    append: (id, title, messages) =>
+      db.transaction().execute(async (transaction) => {
+        const now = Date.now();
+        await transaction
+          .insertInto('conversations')
+          .values({ id, owner_id: owner, title: oneLine(title, MAX_TITLE), created_at: now, updated_at: now })
+          .onConflict((conflict) =>
+            conflict.column('id').doUpdateSet({ updated_at: now }).where('conversations.owner_id', '=', owner),
+          )
+          .returning('id')
+          .executeTakeFirstOrThrow();
+        const { last } = await transaction
+          .selectFrom('messages')
+          .select(({ fn }) => fn.max<number | null>('position').as('last'))
+          .where('conversation_id', '=', id)
+          .executeTakeFirstOrThrow();
+        const rows = messages.map((message, index) => ({
+          id: message.id,
+          conversation_id: id,
+          position: (last ?? 0) + index + 1,
+          role: message.role,
+          body: bodyOf(message),
+          created_at: now,
+        }));
+        await transaction.insertInto('messages').values(rows).execute();
+      }),
+
+    async update(id, message) {
+      await db
+        .updateTable('messages')
+        .set({ body: bodyOf(message) })
+        .where('id', '=', message.id)
+        .where('conversation_id', 'in', owned().select('id').where('id', '=', id))
+        .execute();
+    },
+
+    async rename(id, title) {
+      const { numUpdatedRows } = await db
+        .updateTable('conversations')
+        .set({ title: oneLine(title, MAX_TITLE) })
+        .where('owner_id', '=', owner)
+        .where('id', '=', id)
+        .executeTakeFirstOrThrow();
+      return numUpdatedRows > 0;
+    },
+
+    async delete(id) {
+      const { numDeletedRows } = await db
+        .deleteFrom('conversations')
+        .where('owner_id', '=', owner)
+        .where('id', '=', id)
+        .executeTakeFirstOrThrow();
+      return numDeletedRows > 0;
+    },
+  };
+}

@@ -1,0 +1,59 @@
+import type { ErrorBody } from '../base/failure.ts';
+import type { Json } from '../base/json.ts';
+
+// These types are the stored format: add optional fields, and migrate for anything else.
+
+/** What a provider needs back on later turns, such as a signature. */
+export type ProviderData = Record<string, Record<string, Json>>;
+
+export interface TextPart {
+  type: 'text' | 'reasoning';
+  text: string;
+  providerData?: ProviderData;
+}
+
+export interface ToolPart {
+  type: 'tool';
+  /** Unique within the conversation. */
+  callId: string;
+  name: string;
+  input: Json;
+  providerData?: ProviderData;
+  startedAt: number;
+  durationMs?: number;
+  /** With neither `result` nor `error`, the call has not finished. */
+  result?: {
+    output: Json;
+    source: 'web' | 'untrusted' | 'trusted';
+    /** For the person only; never part of a prompt. */
+    removed: { kind: 'injection' | 'pii' | 'secret'; name: string; text: string; hidden: boolean }[];
+  };
+  error?: ErrorBody['error'];
+}
+
+export interface UserMessage {
+  id: string;
+  role: 'user';
+  text: string;
+  /** Set where the text is a slash command for this tool. */
+  command?: string;
+}
+
+export interface Reply {
+  id: string;
+  role: 'assistant';
+  /** One step for each request to the model: what it wrote, and the calls that it made. */
+  steps: (TextPart | ToolPart)[][];
+  status: 'running' | 'done' | 'stopped' | 'failed' | 'interrupted';
+  error?: ErrorBody['error'];
+  usage?: { inputTokens: number; outputTokens: number };
+  budgetExhausted?: boolean;
+}
+
+export type Message = UserMessage | Reply;
+
+export function toolPartsOf(messages: readonly Message[]): ToolPart[] {
+  return messages
+    .flatMap((message) => (message.role === 'assistant' ? message.steps.flat() : []))
+    .filter((part) => part.type === 'tool');
+}

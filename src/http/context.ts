@@ -1,0 +1,48 @@
+import type { Context } from 'hono';
+import type { ContentfulStatusCode } from 'hono/utils/http-status';
+import type { z } from 'zod';
+import type { Caller } from '../base/caller.ts';
+import { describeIssues } from '../base/describe-issues.ts';
+import { errorBody, type Failed, type Failure, fail, ok, type Result } from '../base/failure.ts';
+import { parseOrKeep } from '../base/json.ts';
+
+export interface Env {
+  Variables: {
+    requestId: string;
+    /** Set by `authenticate`. */
+    caller: Caller;
+    /** For the request's log line. */
+    failure?: Failure;
+  };
+}
+
+export function refuse(c: Context<Env>, { error }: Failed): Response {
+  c.set('failure', error);
+  if (error.quota) {
+    const { limit, remaining, resetAt } = error.quota;
+    c.header('Retry-After', String(Math.max(1, Math.ceil((resetAt - Date.now()) / 1000))));
+    c.header('X-RateLimit-Limit', String(limit));
+    c.header('X-RateLimit-Remaining', String(remaining));
+    c.header('X-RateLimit-Reset', String(Math.ceil(resetAt / 1000)));
+  }
+  if (error.status === 503) c.header('Retry-After', '30');
+  if (error.status === 401) c.header('WWW-Authenticate', 'Bearer');
+  return c.json(errorBody(error, c.var.requestId), error.status as ContentfulStatusCode);
+}
+
+/** The body as JSON, or as text where it is not JSON. An empty body is an empty object. */
+export async function readJson(c: Context<Env>): Promise<unknown> {
+  return parseOrKeep((await c.req.text()).trim() || '{}');
+}
+
+export async function readBody<Schema extends z.ZodType>(
+  c: Context<Env>,
+  schema: Schema,
+): Promise<Result<z.output<Schema>>> {
+  const body = await readJson(c);
+  if (typeof body === 'string') return fail('validation', 'The body must be one valid JSON object.');
+  const parsed = schema.safeParse(body);
+  return parsed.success
+    ? ok(parsed.data)
+    : fail('validation', `The body is not valid. ${describeIssues(parsed.error.issues)}`);
+}

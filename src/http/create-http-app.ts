@@ -1,0 +1,76 @@
+import { randomUUID } from 'node:crypto';
+import { Hono, type MiddlewareHandler } from 'hono';
+import { bodyLimit } from 'hono/body-limit';
+import { cors } from 'hono/cors';
+import type { App } from '../app.ts';
+import { fail, unexpected } from '../base/failure.ts';
+import { authenticate } from './authenticate.ts';
+import { type Env, refuse } from './context.ts';
+import { checkOrigin } from './origin-check.ts';
+import { chatRoutes } from './routes/chat.ts';
+import { conversationRoutes } from './routes/conversations.ts';
+import { modelSettingsRoutes } from './routes/model-settings.ts';
+import { linkRoutes, sessionRoutes } from './routes/session.ts';
+import { toolRoutes } from './routes/tools.ts';
+import { uiRoutes } from './routes/ui.ts';
+import { securityHeaders } from './security-headers.ts';
+
+const MAX_BODY_MB = 2;
+const EXPOSED_HEADERS = [
+  'X-Conversation-Id',
+  'X-Request-Id',
+  'Retry-After',
+  'X-RateLimit-Limit',
+  'X-RateLimit-Remaining',
+  'X-RateLimit-Reset',
+];
+
+function logRequests({ logger }: App): MiddlewareHandler<Env> {
+  return async (c, next) => {
+    const requestId = randomUUID();
+    const started = performance.now();
+    c.set('requestId', requestId);
+    await next();
+    c.res.headers.set('X-Request-Id', requestId);
+    const { failure } = c.var;
+    const { method, path } = c.req;
+    const fields = { requestId, method, path, status: c.res.status, ms: Math.round(performance.now() - started) };
+    if (!failure) logger.debug(fields, 'request');
+    else
+      logger[failure.status >= 500 ? 'error' : 'info'](
+        { ...fields, why: failure.message, cause: failure.cause },
+        'request refused',
+      );
+  };
+}
+
+export function createHttpApp(app: App): Hono<Env> {
+  const { settings } = app;
+  const http = new Hono<Env>();
+  const tooLarge = fail('validation', `The body is larger than ${MAX_BODY_MB} MB. Send less.`, { status: 413 });
+
+  http.use(logRequests(app), securityHeaders(settings));
+  // A load balancer asks under whatever name it has for the instance.
+  http.get('/health', (c) => c.json({ status: 'ok' }));
+  http.use(checkOrigin(settings));
+  if (settings.corsOrigins.length > 0) {
+    http.use(cors({ origin: settings.corsOrigins, credentials: true, exposeHeaders: EXPOSED_HEADERS }));
+  }
+
+  http.route('/', linkRoutes(app));
+  for (const path of ['/chat', '/api/*']) {
+    http.use(path, authenticate(app), bodyLimit({ maxSize: MAX_BODY_MB << 20, onError: (c) => refuse(c, tooLarge) }));
+  }
+  http.route('/chat', chatRoutes(app));
+  http.route('/api', sessionRoutes(app));
+  http.route('/api/conversations', conversationRoutes(app));
+  http.route('/api/tools', toolRoutes(app));
+  http.route('/api/settings/model', modelSettingsRoutes(app));
+  http.route('/', uiRoutes());
+
+  http.notFound((c) =>
+    refuse(c, fail('validation', 'There is no such route. Check the method and path.', { status: 404 })),
+  );
+  http.onError((cause, c) => refuse(c, unexpected(cause)));
+  return http;
+}

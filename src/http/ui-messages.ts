@@ -1,0 +1,44 @@
+import type { Message, Reply, ToolPart } from '../conversations/message.ts';
+import type { CallData, ReplyMetadata, UiMessage, UiPart } from './api-types.ts';
+
+/** Counts only: the removed text has a route of its own, so a program that reads the stream never meets it. */
+export function callData({ startedAt, durationMs, result }: ToolPart): CallData {
+  const groups = new Map<string, NonNullable<CallData['removed']>[number]>();
+  for (const { kind, name, hidden } of result?.removed ?? []) {
+    const key = `${kind} ${name} ${hidden}`;
+    groups.set(key, { kind, name, hidden, count: (groups.get(key)?.count ?? 0) + 1 });
+  }
+  return { startedAt, durationMs, removed: result && [...groups.values()] };
+}
+
+export function errorText({ error }: ToolPart): string {
+  const cutOff = { type: 'tool_execution', message: 'The call was cut off.', requestId: '', retryable: true };
+  return JSON.stringify({ error: error ?? cutOff });
+}
+
+export function replyMetadata({ status, usage, budgetExhausted }: Reply): ReplyMetadata {
+  return { status: status === 'running' ? 'interrupted' : status, usage, budgetExhausted };
+}
+
+function toolParts(part: ToolPart): UiPart[] {
+  const call = { type: `tool-${part.name}`, toolCallId: part.callId, input: part.input } as const;
+  return [
+    part.result
+      ? { ...call, state: 'output-available', output: part.result.output }
+      : { ...call, state: 'output-error', errorText: errorText(part) },
+    { type: 'data-call', id: part.callId, data: callData(part) },
+  ];
+}
+
+export function toUiMessage(message: Message): UiMessage {
+  const { id, role } = message;
+  if (role === 'user') return { id, role, parts: [{ type: 'text', text: message.text, state: 'done' }] };
+  const parts = message.steps.flatMap((step): UiPart[] => [
+    { type: 'step-start' },
+    ...step.flatMap((part): UiPart[] =>
+      part.type === 'tool' ? toolParts(part) : [{ type: part.type, text: part.text, state: 'done' }],
+    ),
+  ]);
+  if (message.error) parts.push({ type: 'data-error', data: message.error });
+  return { id, role, parts, metadata: replyMetadata(message) };
+}

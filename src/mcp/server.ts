@@ -1,0 +1,49 @@
+import { type CallToolResult, type Tool as McpTool, Server } from '@modelcontextprotocol/server';
+import { errorBody } from '../base/failure.ts';
+import { isPlainObject } from '../base/json.ts';
+import { VERSION } from '../base/version.ts';
+import { inputSchemaOf, outputSchemaOf } from '../gate/json-schema.ts';
+import { type Tool, writes } from '../gate/tool.ts';
+import type { CallResult } from '../gate/types.ts';
+
+export interface McpServerParts {
+  tools: readonly Tool[];
+  /** Sends a call through the gate. */
+  call(name: string, args: unknown, signal: AbortSignal): Promise<CallResult>;
+}
+
+function describeTool(tool: Tool): McpTool {
+  const { name, title, description, effects } = tool;
+  const annotations = {
+    readOnlyHint: !writes(tool),
+    destructiveHint: effects.includes('destroys'),
+    idempotentHint: !writes(tool),
+    openWorldHint: effects.includes('reachesOutside'),
+  };
+  return {
+    name,
+    title,
+    description,
+    inputSchema: inputSchemaOf(tool),
+    outputSchema: outputSchemaOf(tool),
+    annotations,
+  };
+}
+
+/** A failure is a result that the client's model can read and act on, not a protocol error. */
+export function toMcpResult(result: CallResult): CallToolResult {
+  const value = result.ok ? result.value : errorBody(result.error, result.requestId);
+  const content = [{ type: 'text' as const, text: JSON.stringify(value) }];
+  if (!result.ok) return { content, isError: true };
+  return isPlainObject(value) ? { content, structuredContent: value } : { content };
+}
+
+/** The SDK's low-level server, because the gate, not the SDK, must be the one to judge a call's name and arguments. */
+export function createMcpServer({ tools, call }: McpServerParts): Server {
+  const server = new Server({ name: 'postern', title: 'Postern', version: VERSION }, { capabilities: { tools: {} } });
+  server.setRequestHandler('tools/list', () => ({ tools: tools.map(describeTool) }));
+  server.setRequestHandler('tools/call', async ({ params }, { mcpReq }) =>
+    toMcpResult(await call(params.name, params.arguments ?? {}, mcpReq.signal)),
+  );
+  return server;
+}

@@ -1,0 +1,29 @@
+import { createHash } from 'node:crypto';
+
+const WIRE_NAME = /^[A-Za-z0-9_-]{1,64}$/;
+
+export interface ToolNames {
+  toWire(name: string): string;
+  fromWire(wireName: string): string;
+}
+
+/** Model APIs allow no dots and 64 characters; MCP allows dots and 128. This maps both ways without collisions. */
+export function mapToolNames(names: readonly string[]): ToolNames {
+  const byWireName = new Map(names.filter((name) => WIRE_NAME.test(name)).map((name) => [name, name]));
+  const byName = new Map(byWireName);
+
+  function toWire(name: string): string {
+    const known = byName.get(name);
+    if (known !== undefined) return known;
+    let wireName = name.replace(/[^A-Za-z0-9_-]/g, '_');
+    for (let round = 0; !WIRE_NAME.test(wireName) || byWireName.has(wireName); round++) {
+      wireName = `${wireName.slice(0, 55)}_${createHash('sha256').update(`${round}${name}`).digest('hex').slice(0, 8)}`;
+    }
+    byName.set(name, wireName);
+    byWireName.set(wireName, name);
+    return wireName;
+  }
+
+  for (const name of names) toWire(name);
+  return { toWire, fromWire: (wireName) => byWireName.get(wireName) ?? wireName };
+}

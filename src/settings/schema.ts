@@ -1,0 +1,43 @@
+import { z } from 'zod';
+import { TIERS } from '../base/caller.ts';
+import { parseOrKeep } from '../base/json.ts';
+import { limitsSchema } from '../gate/limits.ts';
+import { ruleSchema } from '../gate/policy/rules.ts';
+import { parseHostList } from '../web/host-list.ts';
+import { flag, httpUrl, integer, list, parsedBy } from './fields.ts';
+
+/** JSON text in the environment, or the value itself in the config file. */
+const json = <Schema extends z.ZodType>(schema: Schema) =>
+  z.preprocess((value) => (typeof value === 'string' ? parseOrKeep(value) : value), schema);
+
+/** Every setting. `modelUrl` is read from POSTERN_MODEL_URL, and so on. */
+export const settingsSchema = z.object({
+  host: z.string().default('127.0.0.1'),
+  port: integer(0, 65_535).default(7878),
+  publicUrl: httpUrl.optional(),
+  corsOrigins: list(httpUrl.transform((url) => new URL(url).origin)).default([]),
+  secret: z.string().min(16, 'must have at least 16 characters').optional(),
+  dataDir: z.string(),
+  modelUrl: httpUrl.optional(),
+  model: z.string().optional(),
+  modelKey: z.string().optional(),
+  allowHosts: parsedBy(parseHostList).default([]),
+  allowHostsFor: z.enum(TIERS).default('owner'),
+  guests: flag.default(false),
+  rules: json(z.array(ruleSchema)).default([]),
+  limits: json(limitsSchema).prefault({}),
+  logLevel: z.enum(['debug', 'info', 'warn', 'error', 'silent']).optional(),
+});
+
+export type Settings = z.output<typeof settingsSchema>;
+
+/** These may also be given as NAME_FILE, and are masked in logs. */
+export const SECRET_SETTINGS = ['secret', 'modelKey'] as const satisfies (keyof Settings)[];
+
+export function settingName(key: string): string {
+  return `POSTERN_${key.replace(/[A-Z]/g, '_$&').toUpperCase()}`;
+}
+
+export function secretsOf(settings: Settings): string[] {
+  return SECRET_SETTINGS.map((key) => settings[key] ?? '').filter((secret) => secret.length >= 4);
+}

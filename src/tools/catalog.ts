@@ -1,0 +1,17 @@
+import type { Tool } from '../gate/tool.ts';
+import type { Settings } from '../settings/schema.ts';
+import { fetchTool } from './fetch.ts';
+import { sanitizeTool } from './sanitize.ts';
+import type { ToolServices } from './services.ts';
+
+/** The tools that need no account or stored state: what `postern mcp` and `/mcp` serve. */
+export function readerTools(settings: Settings, services: ToolServices): Tool[] {
+  return [fetchTool(settings, services)];
+}
+
+export function allTools(settings: Settings, services: ToolServices): Tool[] {
+  return [...readerTools(settings, services), sanitizeTool];
+}
+
+/** A model has already read whatever it could pass to these. */
+export const NOT_FOR_MODELS: ReadonlySet<string> = new Set([sanitizeTool.name]);

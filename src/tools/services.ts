@@ -1,0 +1,19 @@
+import type { Caller } from '../base/caller.ts';
+import { tierAtLeast } from '../base/caller.ts';
+import type { Result } from '../base/failure.ts';
+import type { ChatModel } from '../providers/chat-model.ts';
+import type { Settings } from '../settings/schema.ts';
+import type { HostList } from '../web/host-list.ts';
+import type { PageReader } from '../web/page-reader.ts';
+
+/** What tools use. Each is made on first use, so that listing the tools loads none of it. */
+export interface ToolServices {
+  pageReader(): Promise<PageReader>;
+  /** Undefined while no model is set. */
+  model(): Promise<Result<ChatModel | undefined>>;
+}
+
+/** The private hosts that this caller's readers may reach. */
+export function allowedHosts(settings: Settings, caller: Caller): HostList {
+  return tierAtLeast(caller.tier, settings.allowHostsFor) ? settings.allowHosts : [];
+}
