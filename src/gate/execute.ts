@@ -9,7 +9,6 @@ import { runTool } from './run-tool.ts';
 import { hasEffects } from './tool.ts';
 import type { CallResult, GateParts } from './types.ts';
 
-/** A tool's own message may quote what it read. */
 async function cleanFailure(parts: GateParts, { error }: Failed): Promise<Failed> {
   const { content } = await parts.sanitizer(stripTerminalEscapes(cut(error.message, 4000)), { pii: false });
   return { ok: false, error: { ...error, message: content } };
@@ -20,7 +19,7 @@ async function runAndClean(parts: GateParts, call: Call, admitted: Admitted): Pr
   const started = performance.now();
   const raw = await runTool({ ...admitted, requestId, signal, timeoutMs: spending.timeLeft(admitted.budget) });
   spending.addTime(performance.now() - started);
-  if (!raw.ok) return cleanFailure(parts, raw);
+  if (!raw.ok) return raw.untrusted ? cleanFailure(parts, raw) : raw;
   return cleanResult(admitted, raw.value, { sanitizer: parts.sanitizer, maxChars: parts.limits.resultChars });
 }
 

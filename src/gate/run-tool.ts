@@ -18,28 +18,31 @@ export interface RawResult {
   hidden: string[];
 }
 
+export type RunResult = Result<RawResult> & { untrusted?: boolean };
+
 export function stopped(): Failed {
   return fail('tool_execution', 'The request was stopped before the tool finished. Call it again if it is needed.');
 }
 
 /** Runs the tool, and returns when time is up or the request stops even if the tool ignores its signal. */
-export async function runTool({ tool, args, caller, requestId, timeoutMs, signal }: Run): Promise<Result<RawResult>> {
+export async function runTool({ tool, args, caller, requestId, timeoutMs, signal }: Run): Promise<RunResult> {
   if (signal?.aborted) return stopped();
   const controller = new AbortController();
   let hidden: string[] = [];
 
-  async function run(): Promise<Result<RawResult>> {
+  async function run(): Promise<RunResult> {
     try {
       const value = await tool.run(args, {
         caller,
         requestId,
         signal: controller.signal,
-        fail: (failure) => new ToolFailure(failure),
+        fail: ({ type, message, ...details }) => new ToolFailure(fail(type, message, details).error, true),
+        relay: ({ error }) => new ToolFailure(error, false),
         reportHidden(texts) {
           hidden = hidden.concat(texts);
         },
       });
-      return value instanceof ToolFailure ? { ok: false, error: value.error } : ok({ value, hidden });
+      return value instanceof ToolFailure ? { ok: false, ...value } : ok({ value, hidden });
     } catch (cause) {
       return fail('tool_execution', `${tool.name} failed. Try again; the log has the details.`, { cause });
     }

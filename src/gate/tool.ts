@@ -1,6 +1,6 @@
 import type { z } from 'zod';
 import type { Caller } from '../base/caller.ts';
-import { type Failure, type FailureType, fail } from '../base/failure.ts';
+import type { Failure, FailureType } from '../base/failure.ts';
 import type { Finding, Sanitization } from '../sanitize/types.ts';
 
 export const EFFECTS = ['reads', 'reachesOutside', 'changes', 'destroys'] as const;
@@ -17,9 +17,12 @@ export type Source = 'web' | 'untrusted' | 'trusted';
 /** An expected failure of a tool. `ToolContext.fail` makes one. */
 export class ToolFailure {
   readonly error: Failure;
+  /** The message may quote what the tool read, so it is sanitized. */
+  readonly untrusted: boolean;
 
-  constructor({ type, message, ...details }: Pick<Failure, 'type' | 'message'> & Partial<Failure>) {
-    this.error = fail(type, message, details).error;
+  constructor(error: Failure, untrusted: boolean) {
+    this.error = error;
+    this.untrusted = untrusted;
   }
 }
 
@@ -30,6 +33,8 @@ export interface ToolContext {
   signal: AbortSignal;
   /** Return this from `run` to fail with a message for the caller. The text of a thrown error is never passed on. */
   fail(failure: { type: FailureType; message: string; retryable?: boolean }): ToolFailure;
+  /** @internal As `fail`, for a failure of Postern's own, whose message holds no outside text. */
+  relay(failed: { error: Failure }): ToolFailure;
   /** @internal Hands over text that was left out because a person would not see it, to be searched for instructions. */
   reportHidden(texts: readonly string[]): void;
 }

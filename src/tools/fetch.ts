@@ -37,10 +37,10 @@ export function fetchTool(settings: Settings, services: ToolServices): Tool {
     }),
     maxResultChars: resultChars + 16_384,
 
-    async run({ url, format, timeout_ms: timeoutMs }, { caller, signal, fail, reportHidden }) {
+    async run({ url, format, timeout_ms: timeoutMs }, { caller, signal, relay, reportHidden }) {
       const reader = await services.pageReader();
       const page = await reader.read({ url, format, timeoutMs, signal, allowHosts: allowedHosts(settings, caller) });
-      if (!page.ok) return fail(page.error);
+      if (!page.ok) return relay(page);
       const { hidden, ...visible } = page.value;
       reportHidden(hidden);
       return visible;

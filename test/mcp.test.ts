@@ -1,0 +1,53 @@
+import { Client } from '@modelcontextprotocol/client';
+import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
+import { Client as ClientV1 } from '@modelcontextprotocol/sdk/client/index.js';
+import { StdioClientTransport as StdioV1 } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { expect, it, onTestFinished } from 'vitest';
+import { expectClean, serveHostilePage } from './support/hostile-page.ts';
+import { tempFolder } from './support/temp-folder.ts';
+import { BIN, testCli } from './support/test-cli.ts';
+
+const info = { name: 'test', version: '1' };
+
+it.each([
+  ['v1', () => new ClientV1(info), StdioV1],
+  ['v2', () => new Client(info), StdioClientTransport],
+  ['v2 on the newest revision', () => new Client(info, { versionNegotiation: { mode: 'auto' } }), StdioClientTransport],
+])('serves a clean page to the official %s client', async (_, makeClient, Transport) => {
+  const page = await serveHostilePage();
+  const env = { POSTERN_DATA_DIR: tempFolder(), POSTERN_ALLOW_HOSTS: page.host };
+  const client = makeClient() as Client;
+  await client.connect(new Transport({ command: process.execPath, args: [BIN, 'mcp'], env }) as StdioClientTransport);
+  onTestFinished(() => client.close());
+
+  expect((await client.listTools()).tools.find(({ name }) => name === 'fetch')).toMatchObject({
+    inputSchema: { required: ['url'], additionalProperties: false },
+    outputSchema: { required: expect.arrayContaining(['url', 'content', 'sanitization', 'metadata']) },
+    annotations: { readOnlyHint: true, destructiveHint: false, openWorldHint: true },
+  });
+  const result = await client.callTool({ name: 'fetch', arguments: { url: page.url } });
+  expectClean(JSON.stringify(result.structuredContent));
+  expectClean(JSON.stringify(result.content));
+  expect(await client.callTool({ name: 'fetch', arguments: { url: page.url, sanitize: false } })).toMatchObject({
+    isError: true,
+    content: [{ text: expect.stringContaining('"type":"validation"') }],
+  });
+});
+
+it('writes only protocol to stdout, and lives until stdin closes', async () => {
+  const { stdin, output, exit } = testCli().start(['mcp']);
+  const send = (message: object) => stdin.write(`${JSON.stringify({ jsonrpc: '2.0', ...message })}\n`);
+  send({ id: 1, method: 'initialize', params: { protocolVersion: '2025-06-18', capabilities: {}, clientInfo: info } });
+  send({ method: 'notifications/initialized' });
+  send({ id: 2, method: 'tools/list' });
+  send({ id: 3, method: 'tools/call', params: { name: 'nothing' } });
+  await expect.poll(() => output.stdout).toContain('rate_limit');
+  stdin.end();
+  expect(await exit).toBe(0);
+  expect(
+    output.stdout
+      .trim()
+      .split('\n')
+      .map((line) => JSON.parse(line).id),
+  ).toEqual([1, 2, 3]);
+});
