@@ -1,7 +1,7 @@
 import { ApiError, messageOf, request, requestJson } from '../lib/api.ts';
 import { readEvents } from '../lib/event-stream.ts';
 import { createStore, patch, type Store } from '../lib/store.ts';
-import type { Chunk, Conversation, Message } from '../lib/wire.ts';
+import type { Chunk, ConversationDetail, Message } from '../lib/wire.ts';
 import { applyChunk } from './message.ts';
 
 export interface ChatState {
@@ -57,7 +57,7 @@ export function createChat(id: string | undefined, onActivity: (id: string) => v
 
   /** Resolves to whether what is on show is now complete. */
   async function catchUp(): Promise<boolean> {
-    const { title, running, messages } = await requestJson<Conversation>(path(), { signal });
+    const { title, running, messages } = await requestJson<ConversationDetail>(path(), { signal });
     if (!running) {
       patch(state, { title, messages, phase: 'idle', problem: undefined });
       return true;

@@ -17,5 +17,5 @@ export function suggestCommands(draft: string): Command[] {
 
 export function commandOf(text: string): Command | undefined {
   const [word] = text.trimStart().split(/\s/, 1);
-  return COMMANDS.find(({ name }) => name === word);
+  return COMMANDS.find(({ name }) => name === word?.toLowerCase());
 }

@@ -1,48 +1,8 @@
-export interface Session {
-  user: { id: string; name: string; tier: 'owner' | 'premium' | 'free' | 'guest' };
-  model: { name: string } | null;
-}
-export interface ConversationSummary {
-  id: string;
-  title: string;
-  updatedAt: string;
-}
-export interface ConversationPage {
-  items: ConversationSummary[];
-  next: string | null;
-}
-export interface Conversation {
-  id: string;
-  title: string;
-  running: boolean;
-  messages: Message[];
-}
-export interface RemovedCount {
-  kind: 'injection' | 'pii' | 'secret';
-  name: string;
-  hidden: boolean;
-  count: number;
-}
-export interface RemovedSpan extends Omit<RemovedCount, 'count'> {
-  text: string;
-  reason: string;
-}
-export interface CallData {
-  startedAt: number;
-  durationMs?: number;
-  removed?: RemovedCount[];
-}
-export interface ErrorData {
-  type: string;
-  message: string;
-  requestId: string;
-  retryable: boolean;
-}
-export interface Metadata {
-  usage?: { inputTokens: number; outputTokens: number };
-  status?: 'done' | 'stopped' | 'failed' | 'interrupted';
-  budgetExhausted?: boolean;
-}
+// The server's types, and the forms that a message has only while it streams.
+import type { ReplyMetadata, UiMessage, UiPart } from '../../../src/http/api-types.ts';
+
+export type * from '../../../src/http/api-types.ts';
+
 export interface ToolPart {
   type: `tool-${string}`;
   toolCallId: string;
@@ -51,15 +11,16 @@ export interface ToolPart {
   output?: unknown;
   errorText?: string;
 }
-type DataPart =
-  { type: 'data-call'; id: string; data: CallData } | { type: 'data-error'; id?: string; data: ErrorData };
+
+type DataPart = Extract<UiPart, { type: `data-${string}` }>;
+
 export type Part = { type: 'text' | 'reasoning'; text: string } | { type: 'step-start' } | ToolPart | DataPart;
-export interface Message {
-  id: string;
-  role: 'user' | 'assistant';
+
+export interface Message extends Omit<UiMessage, 'parts'> {
   parts: Part[];
-  metadata?: Metadata;
 }
+
+/** The chunks of the AI SDK's UI message stream that the server sends. */
 export type Chunk =
   | { type: 'start'; messageId: string }
   | { type: 'start-step' | 'finish-step' }
@@ -70,9 +31,4 @@ export type Chunk =
   | { type: 'tool-output-error'; toolCallId: string; errorText: string }
   | DataPart
   | { type: 'error'; errorText: string }
-  | { type: 'finish'; messageMetadata: Metadata };
-export interface ModelSettings {
-  current: { provider: string; baseUrl: string; model: string; hasKey: boolean } | null;
-  locked: boolean;
-  providers: { id: string; label: string; baseUrl: string; needsKey: boolean }[];
-}
+  | { type: 'finish'; messageMetadata: ReplyMetadata };

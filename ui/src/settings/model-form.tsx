@@ -11,11 +11,11 @@ import { plural } from '../lib/format.ts';
 import { useSession } from '../lib/session.ts';
 import { useAction } from '../lib/use-action.ts';
 import { useResource } from '../lib/use-resource.ts';
-import type { ModelSettings } from '../lib/wire.ts';
+import type { ModelSettingsView } from '../lib/wire.ts';
 
 const PATH = '/api/settings/model';
 
-function ModelForm({ settings, onChanged }: { settings: ModelSettings; onChanged(): Promise<unknown> }) {
+function ModelForm({ settings, onChanged }: { settings: ModelSettingsView; onChanged(): Promise<unknown> }) {
   const { current, providers } = settings;
   const valuesFor = (id: string | undefined) => {
     const preset = providers.find((provider) => provider.id === id) ?? providers[0];
@@ -161,7 +161,7 @@ function ModelForm({ settings, onChanged }: { settings: ModelSettings; onChanged
 
 /** The owner's choice of model, for the first screen and for the settings. */
 export function ModelSetup() {
-  const resource = useResource<ModelSettings>(PATH);
+  const resource = useResource<ModelSettingsView>(PATH);
   const { refresh } = useSession();
   return (
     <Loaded resource={resource}>

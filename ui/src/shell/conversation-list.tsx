@@ -5,13 +5,13 @@ import { ageGroup } from '../lib/format.ts';
 import { route } from '../lib/router.tsx';
 import { useStore } from '../lib/store.ts';
 import { useAction } from '../lib/use-action.ts';
-import type { ConversationSummary } from '../lib/wire.ts';
+import type { ConversationItem } from '../lib/wire.ts';
 import { ConversationRow } from './conversation-row.tsx';
 import { conversations, loadOlderConversations, refreshConversations } from './conversations.ts';
 
-function groupByAge(items: ConversationSummary[]): [string, ConversationSummary[]][] {
+function groupByAge(items: ConversationItem[]): [string, ConversationItem[]][] {
   const now = new Date();
-  const groups = new Map<string, ConversationSummary[]>();
+  const groups = new Map<string, ConversationItem[]>();
   for (const item of items) {
     const age = ageGroup(new Date(item.updatedAt), now);
     groups.set(age, [...(groups.get(age) ?? []), item]);

@@ -4,10 +4,10 @@ import { FormDialog } from '../components/dialog.tsx';
 import { TextField } from '../components/field.tsx';
 import { Menu, MenuItem } from '../components/menu.tsx';
 import { Link, navigate } from '../lib/router.tsx';
-import type { ConversationSummary } from '../lib/wire.ts';
+import type { ConversationItem } from '../lib/wire.ts';
 import { deleteConversation, renameConversation } from './conversations.ts';
 
-function RenameDialog({ item, onClose }: { item: ConversationSummary; onClose(): void }) {
+function RenameDialog({ item, onClose }: { item: ConversationItem; onClose(): void }) {
   const [title, setTitle] = useState(item.title);
   const rename = () => renameConversation(item.id, title.trim());
   return (
@@ -17,7 +17,7 @@ function RenameDialog({ item, onClose }: { item: ConversationSummary; onClose():
   );
 }
 
-export const ConversationRow = memo(({ item, current }: { item: ConversationSummary; current: boolean }) => {
+export const ConversationRow = memo(({ item, current }: { item: ConversationItem; current: boolean }) => {
   const [dialog, setDialog] = useState<'rename' | 'delete'>();
   const close = () => setDialog(undefined);
 

@@ -1,10 +1,10 @@
 import { messageOf, request, requestJson } from '../lib/api.ts';
 import { createStore, patch } from '../lib/store.ts';
-import type { ConversationPage } from '../lib/wire.ts';
+import type { ConversationList } from '../lib/wire.ts';
 
 const PATH = '/api/conversations';
 
-export const conversations = createStore<ConversationPage & { loaded: boolean; error?: string }>({
+export const conversations = createStore<ConversationList & { loaded: boolean; error?: string }>({
   items: [],
   next: null,
   loaded: false,
@@ -16,7 +16,7 @@ let latestRefresh = 0;
 export async function refreshConversations(): Promise<void> {
   const refresh = ++latestRefresh;
   try {
-    const page = await requestJson<ConversationPage>(PATH);
+    const page = await requestJson<ConversationList>(PATH);
     if (refresh !== latestRefresh) return;
     const { items, next } = conversations.get();
     const fresh = new Set(page.items.map(({ id }) => id));
@@ -29,7 +29,7 @@ export async function refreshConversations(): Promise<void> {
 }
 
 export async function loadOlderConversations(): Promise<void> {
-  const page = await requestJson<ConversationPage>(
+  const page = await requestJson<ConversationList>(
     `${PATH}?before=${encodeURIComponent(conversations.get().next ?? '')}`,
   );
   const { items } = conversations.get();

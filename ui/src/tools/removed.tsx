@@ -5,8 +5,10 @@ import { Fold } from '../components/fold.tsx';
 import { Loaded } from '../components/loaded.tsx';
 import { humanize } from '../lib/format.ts';
 import { useResource } from '../lib/use-resource.ts';
-import type { RemovedCount, RemovedSpan } from '../lib/wire.ts';
+import type { CallData, RemovedList } from '../lib/wire.ts';
 import { revealInvisible } from './values.tsx';
+
+type RemovedCount = NonNullable<CallData['removed']>[number];
 
 const ICONS = { injection: ShieldAlert, pii: UserRoundX, secret: KeyRound };
 
@@ -25,7 +27,7 @@ function Label({ kind, name, hidden, count = 1 }: Omit<RemovedCount, 'count'> & 
 function Spans({ toolCallId }: { toolCallId: string }) {
   const path = `/api/conversations/${use(ConversationId)}/calls/${encodeURIComponent(toolCallId)}/removed`;
   return (
-    <Loaded resource={useResource<{ items: RemovedSpan[] }>(path)}>
+    <Loaded resource={useResource<RemovedList>(path)}>
       {({ items }) => (
         <ul className="removed-spans">
           {items.map((span, index) => (

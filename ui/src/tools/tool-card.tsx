@@ -71,7 +71,8 @@ export const ToolCard = memo(({ part, call, live, direct }: ToolCardProps) => {
         {removedCount > 0 && (
           <span className="badge warning">
             <ShieldCheck />
-            {removedCount} removed
+            {removedCount}
+<span className="wide-only"> removed</span>
           </span>
         )}
         <span className="tool-status">

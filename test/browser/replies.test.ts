@@ -1,0 +1,144 @@
+import { gzipSync } from 'node:zlib';
+import { expect, it, onTestFinished } from 'vitest';
+import { startLocalServer } from '../support/local-server.ts';
+import { startTestServer } from '../support/test-server.ts';
+import {
+  ask,
+  button,
+  composer,
+  describeInBrowser,
+  expectAccessible,
+  expectText,
+  hold,
+  lastReply,
+  send,
+} from './browser.ts';
+
+describeInBrowser('replies in the browser', (open) => {
+  it('renders tables, folds reasoning, and highlights and copies code', async () => {
+    const { model, signInLink } = await startTestServer();
+    const code = 'const answer = "yes"; // sure';
+    model.script({ reasoning: 'Weighing it up.', text: `| A | B |\n|---|---|\n| 1 | 2 |\n\n\`\`\`js\n${code}\n\`\`\`` });
+    const page = await open(await signInLink(), { permissions: ['clipboard-read', 'clipboard-write'] });
+
+    const reply = await ask(page, 'Show me');
+
+    expect(await reply.getByRole('cell').allInnerTexts()).toEqual(['1', '2']);
+    await expectText(reply.locator('.hljs-keyword')).toBe('const');
+    await button(reply, 'Copy code').click();
+    await expect.poll(() => page.evaluate(() => navigator.clipboard.readText())).toBe(code);
+    expect(await reply.innerText()).not.toContain('Weighing');
+    await button(reply, 'Reasoning').click();
+    await expectText(reply).toContain('Weighing it up.');
+    await expectAccessible(page);
+  });
+
+  it('loads no image and runs no HTML, even without its Content-Security-Policy', async () => {
+    const hits: unknown[] = [];
+    const outside = await startLocalServer((request, response) => response.end(String(hits.push(request.url))));
+    onTestFinished(() => outside.close());
+    const { model, signInLink } = await startTestServer();
+    const html = `<img src="${outside.url}/b" onerror="document.title='ran'">`;
+    model.script({ text: `![chart](${outside.url}/a?secret=1)\n\n${html}` });
+    const page = await open(await signInLink(), { bypassCSP: true });
+
+    const reply = await ask(page, 'Draw it');
+
+    expect(await reply.getByRole('link').innerText()).toBe(`chart (${outside.host})`);
+    expect(await reply.innerText()).toContain(html);
+    expect(await reply.locator('img').count()).toBe(0);
+    expect(hits).toEqual([]);
+  });
+
+  it('resumes a running reply after a reload', async () => {
+    const { model, signInLink } = await startTestServer();
+    const { pause, release } = hold();
+    model.script({ text: 'First half.', pause, calls: [{ name: 'sanitize', args: { text: 'x' } }] }, { text: 'The rest.' });
+    const page = await open(await signInLink());
+    await send(page, 'Go');
+    await expectText(lastReply(page)).toBe('First half.');
+
+    await page.reload();
+    await expectText(lastReply(page)).toBe('First half.');
+    release();
+
+    await expectText(lastReply(page)).toMatch(/^First half\.\s+sanitize.*The rest\./s);
+    expect(await page.getByRole('article').count()).toBe(2);
+  });
+
+  it('stops a reply and keeps its text', async () => {
+    const { model, signInLink } = await startTestServer();
+    model.script({ text: 'So far', pause: hold().pause });
+    const page = await open(await signInLink());
+    await send(page, 'Go');
+    await expectText(lastReply(page)).toBe('So far');
+
+    await button(page, 'Stop').click();
+
+    await expectText(lastReply(page)).toMatch(/So far\s+Stopped/);
+  });
+
+  it('keeps the text of a reply that breaks, and offers to try again', async () => {
+    const { model, signInLink } = await startTestServer();
+    model.script({ text: 'So far', drop: true }, { text: 'All of it.' });
+    const page = await open(await signInLink());
+
+    const reply = await ask(page, 'Go');
+
+    expect(await reply.innerText()).toContain('So far');
+    await expectAccessible(page);
+    await button(reply.getByRole('alert'), 'Try again').click();
+    await expectText(lastReply(page)).toContain('All of it.');
+  });
+
+  it('gives a refused message back, also after a reload', async () => {
+    const { signInLink } = await startTestServer();
+    const page = await open(await signInLink());
+    const tooLong = 'word '.repeat(20_100);
+
+    await send(page, tooLong);
+
+    await expectText(page.getByRole('alert')).toMatch(/100,?000/);
+    await page.reload();
+    expect(await composer(page).inputValue()).toBe(tooLong);
+  });
+
+  it('follows the end of a long reply, but not once the reader has scrolled up', async () => {
+    const { model, signInLink } = await startTestServer();
+    const { pause, release } = hold();
+    const lines = (word: string) => Array.from({ length: 60 }, (_, index) => `${word} ${index}\n\n`);
+    model.script({ text: lines('Early'), pause, calls: [{ name: 'sanitize', args: { text: 'x' } }] }, { text: lines('Late') });
+    const page = await open(await signInLink());
+    const inView = async (text: string) => {
+      const box = await page.getByText(text, { exact: true }).boundingBox();
+      return box !== null && box.y > 0 && box.y < 720;
+    };
+    await send(page, 'Go');
+    await expect.poll(() => inView('Early 59')).toBe(true);
+
+    await page.mouse.move(700, 300);
+    await page.mouse.wheel(0, -5000);
+    await expect.poll(() => inView('Early 0')).toBe(true);
+    release();
+    await button(page, 'Send').waitFor();
+
+    expect(await inView('Early 0')).toBe(true);
+    await button(page, 'Go to the end').click();
+    await expect.poll(() => inView('Late 59')).toBe(true);
+  });
+
+  it('needs under 250 KB of gzipped script for the first screen', async () => {
+    const { signInLink } = await startTestServer();
+    const page = await open(await signInLink());
+    await composer(page).waitFor();
+
+    const loaded = await page.evaluate(() => performance.getEntriesByType('resource').map(({ name }) => name));
+    let bytes = 0;
+    for (const url of loaded.filter((name) => name.endsWith('.js'))) {
+      bytes += gzipSync(await (await fetch(url)).arrayBuffer()).length;
+    }
+
+    expect(bytes).toBeGreaterThan(0);
+    expect(bytes).toBeLessThan(250_000);
+  });
+});
