@@ -18,7 +18,10 @@ describeInBrowser('replies in the browser', (open) => {
   it('renders tables, folds reasoning, and highlights and copies code', async () => {
     const { model, signInLink } = await startTestServer();
     const code = 'const answer = "yes"; // sure';
-    model.script({ reasoning: 'Weighing it up.', text: `| A | B |\n|---|---|\n| 1 | 2 |\n\n\`\`\`js\n${code}\n\`\`\`` });
+    model.script({
+      reasoning: 'Weighing it up.',
+      text: `| A | B |\n|---|---|\n| 1 | 2 |\n\n\`\`\`js\n${code}\n\`\`\``,
+    });
     const page = await open(await signInLink(), { permissions: ['clipboard-read', 'clipboard-write'] });
 
     const reply = await ask(page, 'Show me');
@@ -53,7 +56,10 @@ describeInBrowser('replies in the browser', (open) => {
   it('resumes a running reply after a reload', async () => {
     const { model, signInLink } = await startTestServer();
     const { pause, release } = hold();
-    model.script({ text: 'First half.', pause, calls: [{ name: 'sanitize', args: { text: 'x' } }] }, { text: 'The rest.' });
+    model.script(
+      { text: 'First half.', pause, calls: [{ name: 'sanitize', args: { text: 'x' } }] },
+      { text: 'The rest.' },
+    );
     const page = await open(await signInLink());
     await send(page, 'Go');
     await expectText(lastReply(page)).toBe('First half.');
@@ -107,7 +113,10 @@ describeInBrowser('replies in the browser', (open) => {
     const { model, signInLink } = await startTestServer();
     const { pause, release } = hold();
     const lines = (word: string) => Array.from({ length: 60 }, (_, index) => `${word} ${index}\n\n`);
-    model.script({ text: lines('Early'), pause, calls: [{ name: 'sanitize', args: { text: 'x' } }] }, { text: lines('Late') });
+    model.script(
+      { text: lines('Early'), pause, calls: [{ name: 'sanitize', args: { text: 'x' } }] },
+      { text: lines('Late') },
+    );
     const page = await open(await signInLink());
     const inView = async (text: string) => {
       const box = await page.getByText(text, { exact: true }).boundingBox();

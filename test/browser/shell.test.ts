@@ -21,8 +21,12 @@ describeInBrowser('the app around the chat', (open) => {
   it('sets a model up from the first screen and never gets its key back', async () => {
     const { model, signInLink } = await startTestServer({ withModel: false });
     const page = await open(await signInLink());
-    const answers: Promise<string>[] = [];
-    page.on('response', (response) => response.url().includes('/api/') && answers.push(response.text().catch(() => '')));
+    const answers: string[] = [];
+    await page.route('**/api/{session,settings/**}', async (route) => {
+      const response = await route.fetch();
+      answers.push(await response.text());
+      await route.fulfill({ response });
+    });
 
     await page.getByLabel('Base URL').fill(model.baseUrl);
     await page.getByLabel('API key').fill('a-very-secret-key');
@@ -44,7 +48,8 @@ describeInBrowser('the app around the chat', (open) => {
     await page.getByRole('link', { name: 'scripted-large' }).click();
     await page.getByPlaceholder('Stored. Type to replace it.').waitFor();
     await expectAccessible(page);
-    expect((await Promise.all(answers)).join()).not.toContain('a-very-secret-key');
+    expect(answers.join()).toContain('"hasKey":true');
+    expect(answers.join()).not.toContain('a-very-secret-key');
   });
 
   it('lists, opens, renames and deletes conversations', async () => {

@@ -12,7 +12,7 @@ function RenameDialog({ item, onClose }: { item: ConversationItem; onClose(): vo
   const rename = () => renameConversation(item.id, title.trim());
   return (
     <FormDialog title="Rename conversation" submitLabel="Rename" onSubmit={rename} onClose={onClose}>
-      <TextField label="Title" value={title} onValue={setTitle} required maxLength={200} />
+      <TextField label="Title" value={title} onValue={setTitle} required maxLength={120} />
     </FormDialog>
   );
 }

@@ -72,7 +72,7 @@ export const ToolCard = memo(({ part, call, live, direct }: ToolCardProps) => {
           <span className="badge warning">
             <ShieldCheck />
             {removedCount}
-<span className="wide-only"> removed</span>
+            <span className="wide-only"> removed</span>
           </span>
         )}
         <span className="tool-status">
