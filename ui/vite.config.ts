@@ -6,6 +6,7 @@ export default defineConfig({
   build: {
     outDir: '../dist/ui',
     emptyOutDir: true,
+    license: { fileName: 'licenses.md' },
     // The server's Content-Security-Policy allows no font or script from a data: URL.
     assetsInlineLimit: 0,
     // A browser test holds the first screen to its budget, which counts gzipped bytes.

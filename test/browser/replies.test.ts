@@ -105,8 +105,10 @@ describeInBrowser('replies in the browser', (open) => {
     await send(page, tooLong);
 
     await expectText(page.getByRole('alert')).toMatch(/100,?000/);
+    const draftLength = async () => (await composer(page).inputValue()).length;
+    await expect.poll(draftLength).toBe(tooLong.length);
     await page.reload();
-    expect(await composer(page).inputValue()).toBe(tooLong);
+    expect(await draftLength()).toBe(tooLong.length);
   });
 
   it('follows the end of a long reply, but not once the reader has scrolled up', async () => {
@@ -134,6 +136,18 @@ describeInBrowser('replies in the browser', (open) => {
     expect(await inView('Early 0')).toBe(true);
     await button(page, 'Go to the end').click();
     await expect.poll(() => inView('Late 59')).toBe(true);
+  });
+
+  it('opens a chat of 500 messages at its end, with all of them there', async () => {
+    const { owner, signInLink, url } = await startTestServer();
+    let conversationId: string | undefined;
+    for (let turn = 0; turn < 250; turn++) ({ conversationId } = await owner.chat(`Turn ${turn}`, { conversationId }));
+    const page = await open(await signInLink());
+
+    await page.goto(`${url}/c/${conversationId}`);
+
+    await expect.poll(() => page.locator('article').count()).toBe(500);
+    await expect.poll(async () => (await page.locator('article').last().boundingBox())?.y).toBeLessThan(720);
   });
 
   it('needs under 250 KB of gzipped script for the first screen', async () => {

@@ -1,8 +1,9 @@
-import { useCallback, useState } from 'react';
+import { useLayoutEffect, useRef, useState } from 'react';
 
-function storage(): Storage | undefined {
+/** A blocked or full storage only costs the draft its survival of a reload. */
+function withStorage<T>(work: (storage: Storage) => T): T | undefined {
   try {
-    return sessionStorage;
+    return work(sessionStorage);
   } catch {
     return undefined;
   }
@@ -11,18 +12,14 @@ function storage(): Storage | undefined {
 /** The unsent text of a conversation. It outlasts a reload and a visit to another page, but not the tab. */
 export function useDraft(conversationId: string | undefined): [string, (text: string) => void] {
   const key = `postern.draft.${conversationId ?? 'new'}`;
-  const [draft, setDraft] = useState(() => storage()?.getItem(key) ?? '');
-  const save = useCallback(
-    (text: string) => {
-      setDraft(text);
-      try {
-        if (text) storage()?.setItem(key, text);
-        else storage()?.removeItem(key);
-      } catch {
-        // A full storage only costs the draft its survival of a reload.
-      }
-    },
-    [key],
-  );
-  return [draft, save];
+  const [draft, setDraft] = useState(() => withStorage((storage) => storage.getItem(key)) ?? '');
+  const savedUnder = useRef(key);
+  useLayoutEffect(() => {
+    withStorage((storage) => {
+      storage.removeItem(savedUnder.current);
+      savedUnder.current = key;
+      if (draft) storage.setItem(key, draft);
+    });
+  }, [key, draft]);
+  return [draft, setDraft];
 }

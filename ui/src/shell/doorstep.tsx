@@ -26,6 +26,9 @@ export function SignedOut() {
       <p>Open the sign-in link that the server printed when it started. A link works once.</p>
       <p>For a new link, run this where Postern is installed:</p>
       <CodeBlock code="postern link" label="Terminal" />
+      <p className="hint">
+        In a clone of the repository, that is <code>node dist/cli/bin.js link</code>.
+      </p>
     </Doorstep>
   );
 }
