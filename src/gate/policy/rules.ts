@@ -3,7 +3,7 @@ import { z } from 'zod';
 /** One of the operator's rules. `tool` is a name in which `*` stands for any text. */
 export const ruleSchema = z.strictObject({
   tool: z.string().min(1),
-  decision: z.enum(['allow', 'deny']),
+  decision: z.enum(['allow', 'ask', 'deny']),
   reason: z.string().max(300).optional(),
 });
 

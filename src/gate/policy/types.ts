@@ -1,0 +1,32 @@
+import type { Tool } from '../tool.ts';
+
+/** What a tool of Postern's own may tell the policy beyond its effects. */
+export interface PolicyHints {
+  /** @internal Its arguments go only to a provider that the operator chose, or back to the user. */
+  vouchedDestination?: boolean;
+  /** @internal What it changes after untrusted content has no effect until a person confirms it. */
+  waitsForReview?: boolean;
+}
+
+export type PolicyTool = Pick<Tool, 'name' | 'effects' | 'source'> & PolicyHints;
+
+export interface ToolCall {
+  tool: PolicyTool;
+  args: Readonly<Record<string, unknown>>;
+}
+
+/** A value that nobody vouches for. `argument` is its path, such as `to[1]`. */
+export interface Doubt {
+  argument: string;
+  value: string;
+  reason: string;
+}
+
+export interface Verdict {
+  decision: 'allow' | 'ask' | 'deny';
+  /** For a person to read. It may quote untrusted text: show it as text. */
+  reason: string;
+  doubts?: Doubt[];
+  /** Present only when a standing yes to all of these, for this tool, would settle every doubt. */
+  destinations?: string[];
+}
