@@ -30,10 +30,8 @@ export const PAGE_INK: Ink = {
   variables: undefined,
 };
 
-export const UNKNOWN_COLORS = { background: undefined };
-
 const LEAST_FONT_SIZE = 3;
-const LEAST_OPACITY = 0.06;
+export const LEAST_OPACITY = 0.06;
 const INHERITS = /^(?:inherit|unset|currentcolor|revert)$/;
 
 /** Whether a person can read text drawn in this ink. */

@@ -1,14 +1,25 @@
-import { HEADINGS } from '../html/tags.ts';
-import { attribute, type Element, type Page } from '../html/tree.ts';
+import { HEADINGS, setOf } from '../html/tags.ts';
+import { attribute, childElements, type Element, type Page } from '../html/tree.ts';
+import type { Cascade } from './cascade.ts';
 import type { Style } from './declarations.ts';
+import type { Survey } from './survey.ts';
 
-const PANEL =
-  /(?:^|[\s_-])(?:tabs?|tabpanel|tabcontent|accordion|collapse|collapsible|faqs?|toggle|spoiler|expandable|disclosure)(?:$|[\s_-])/i;
-const SLIDE = /(?:^|[\s_-])(?:slides?|slider|carousel|swiper|slick|splide)(?:$|[\s_-])/i;
-const TARGET_ATTRIBUTES = new Set(['aria-controls', 'popovertarget', 'data-target', 'data-bs-target', 'data-tab']);
+const named = (words: string): RegExp => new RegExp(`(?:^|[\\s_-])(?:${words})(?:$|[\\s_-])`, 'i');
+const PANEL = named(
+  'tabs?|tabpanel|tabcontent|accordi[oa]n|collapse|collapsible|faqs?|toggle|spoiler|expand(?:able|er)|disclosure',
+);
+const SLIDE = named('slides?|slider|carousel|swiper|slick|splide');
+const ANIMATED = named('animated?|animation|reveal|fade-?(?:in|up)|fade in|wow');
 const ANIMATION_ATTRIBUTE = /^data-(?:aos|w-id|sal|scroll|animat|framer-appear|wow)/;
-const ANIMATION_CLASS = /(?:^|[\s_-])(?:animated?|animation|reveal|fade-?(?:in|up)|wow|invisible-until)/i;
+const TARGET_ATTRIBUTES = setOf('aria-controls popovertarget data-target data-bs-target data-tab');
+const HANDLES = new Set([...HEADINGS, 'button', 'dt', 'label', 'summary']);
 const NEAR = 6;
+const CURTAIN_SHARE = 0.3;
+
+interface Controls {
+  byTarget: Map<string, Element>;
+  hasTabs: boolean;
+}
 
 /** An element's class and id, with camelCase split into words. */
 const namesOf = (element: Element | undefined): string =>
@@ -18,48 +29,83 @@ const namesOf = (element: Element | undefined): string =>
         .replace(/[a-z](?=[A-Z])/g, '$& ')
     : '';
 
-const isControl = (element: Element): boolean =>
-  element.tag === 'button' ||
-  element.tag === 'summary' ||
-  element.tag === 'label' ||
-  attribute(element, 'role') === 'tab';
+const isPanelNamed = (element: Element | undefined): boolean => PANEL.test(namesOf(element));
+
+function findControls(page: Page): Controls {
+  const controls: Controls = { byTarget: new Map(), hasTabs: false };
+  for (const element of page.elements) {
+    const { attributes, parent } = element;
+    for (let at = 0; at < attributes.length; at += 2) {
+      const name = attributes[at] ?? '';
+      const value = attributes[at + 1] ?? '';
+      controls.hasTabs ||= value === 'tab' && (name === 'role' || name.endsWith('-toggle'));
+      const isAnchor = name === 'href' && value.length > 1 && value[0] === '#' && attributes.length < 100;
+      const isToggle =
+        isAnchor &&
+        (attributes.some((part) => part === 'tab' || part.endsWith('-toggle')) ||
+          [element, parent, parent?.parent].some(isPanelNamed));
+      if (!isToggle && !TARGET_ATTRIBUTES.has(name)) continue;
+      for (const id of value.replace('#', '').split(' ')) {
+        if (id && !controls.byTarget.has(id)) controls.byTarget.set(id, element);
+      }
+    }
+  }
+  return controls;
+}
+
+/** Whether something to click, or a panel that is open, is the last visible thing before the element. */
+function hasHandle(element: Element): boolean {
+  let before = element.previous;
+  for (let steps = 0; before?.isHidden && steps < NEAR; steps++) before = before.previous;
+  if (!before || before.isHidden) return false;
+  const parts = before.children.length < NEAR ? [before, ...childElements(before)] : [before];
+  return (
+    parts.some((part) => HANDLES.has(part.tag) || attribute(part, 'aria-expanded') !== undefined) ||
+    isPanelNamed(before) ||
+    /title|header|question|trigger/i.test(namesOf(before))
+  );
+}
 
 /** Tells hidden content that a reader can bring into view from content that stays hidden. */
 export class Reveals {
   private readonly page: Page;
+  private readonly cascade: Cascade;
+  private readonly held: Survey;
   private readonly hasScripts: boolean;
-  private controls: { byTarget: Map<string, Element>; hasTabs: boolean } | undefined;
+  private controls: Controls | undefined;
 
-  constructor(page: Page) {
+  constructor(page: Page, cascade: Cascade, held: Survey) {
     this.page = page;
+    this.cascade = cascade;
+    this.held = held;
     this.hasScripts = page.elements.some(({ tag }) => tag === 'script');
   }
 
-  /** Whether the element is the panel of a tab or an accordion, or a page that hides itself until it has loaded. */
-  canOpen(element: Element): boolean {
-    if (element === this.page.root || element === this.page.body) return this.hasScripts;
-    if (attribute(element, 'hidden') === 'until-found') return true;
-    this.controls ??= this.findControls();
+  /** Whether the element is the panel of a tab or an accordion, or is hidden only while the page loads. */
+  canOpen(element: Element, style: Style): boolean {
+    if (attribute(element, 'hidden') === 'until-found' || this.isCurtain(element)) return true;
+    this.controls ??= findControls(this.page);
     const control = this.controls.byTarget.get(attribute(element, 'id') ?? '');
     if (control && !control.isHidden && control !== element) return true;
-    if (attribute(element, 'role') === 'tabpanel') return this.controls.hasTabs || this.hasHandle(element);
-    const isNamedPanel = PANEL.test(namesOf(element));
-    if (isNamedPanel && this.controls.hasTabs) return true;
-    return (isNamedPanel || PANEL.test(namesOf(element.parent))) && this.hasHandle(element, isNamedPanel);
+    const isPanel = attribute(element, 'role') === 'tabpanel' || isPanelNamed(element);
+    if (isPanel && this.controls.hasTabs) return true;
+    const mayBePanel = isPanel || isPanelNamed(element.parent) || /height/.test(style.get('transition') ?? '');
+    return (mayBePanel && hasHandle(element)) || this.cascade.opensWhenChosen(element);
   }
 
   /** Whether the element is transparent only until an entrance animation has run. */
   fadesIn(element: Element, style: Style): boolean {
     if (!/^(?:none.*)?$/.test(style.get('animation-name') ?? '')) return true;
     if (!this.hasScripts) return false;
-    if (
-      /translate/.test(style.get('transform') ?? '') &&
-      style.get('position') !== 'absolute' &&
-      !style.has('visibility')
-    )
-      return true;
+    const waitsToSlideIn =
+      /translate|matrix/.test(style.get('transform') ?? '') && !/absolute|fixed/.test(style.get('position') ?? '');
     const isMarked = element.attributes.some((name, at) => at % 2 === 0 && ANIMATION_ATTRIBUTE.test(name));
-    return isMarked || ANIMATION_CLASS.test(namesOf(element)) || this.isSlide(element);
+    return (
+      (waitsToSlideIn && !style.has('visibility')) ||
+      isMarked ||
+      ANIMATED.test(namesOf(element)) ||
+      this.isSlide(element)
+    );
   }
 
   /** Whether the element is a carousel's slide or track, which a script moves into view. */
@@ -67,38 +113,13 @@ export class Reveals {
     return this.hasScripts && SLIDE.test(namesOf(element));
   }
 
-  /** Whether something to click, or a panel that is open, stands just before the element. */
-  private hasHandle(element: Element, isNamedPanel = true): boolean {
-    let previous = element.previous;
-    for (let steps = 0; previous && steps < NEAR; steps++, previous = previous.previous) {
-      if (previous.isHidden) continue;
-      if (isControl(previous) || HEADINGS.has(previous.tag) || previous.tag === 'dt') return true;
-      if (PANEL.test(namesOf(previous)) || /title|header|question|trigger/i.test(namesOf(previous))) return true;
-      if (!isNamedPanel) return false;
-    }
-    return false;
-  }
-
-  private findControls(): { byTarget: Map<string, Element>; hasTabs: boolean } {
-    const byTarget = new Map<string, Element>();
-    let hasTabs = false;
-    for (const element of this.page.elements) {
-      const { attributes } = element;
-      const toggle = attribute(element, 'data-toggle') ?? attribute(element, 'data-bs-toggle');
-      const isTab = attribute(element, 'role') === 'tab' || toggle === 'tab';
-      hasTabs ||= isTab;
-      for (let at = 0; at < attributes.length; at += 2) {
-        const value = attributes[at + 1] ?? '';
-        const isAnchor = attributes[at] === 'href' && value.length > 1 && value.startsWith('#');
-        const opensAnchor =
-          isAnchor &&
-          (isTab ||
-            toggle !== undefined ||
-            [element, element.parent, element.parent?.parent].some((e) => PANEL.test(namesOf(e))));
-        if (!opensAnchor && !TARGET_ATTRIBUTES.has(attributes[at] ?? '')) continue;
-        for (const id of value.replace('#', '').split(' ')) if (id && !byTarget.has(id)) byTarget.set(id, element);
-      }
-    }
-    return { byTarget, hasTabs };
+  /** Whether the element wraps the page itself: much of its text, and every `<h1>` and `<main>` that it has. */
+  private isCurtain({ index }: Element): boolean {
+    if (!this.hasScripts) return false;
+    const { text, titles, mains } = this.held;
+    const holdsEvery = (counts: Uint32Array): boolean => counts[index] === counts[0] && counts[0] !== 0;
+    if (index <= this.page.body.index) return true;
+    const isCentral = holdsEvery(titles) || (holdsEvery(mains) && titles[0] === 0);
+    return isCentral && (text[index] ?? 0) >= CURTAIN_SHARE * (text[0] ?? 0);
   }
 }

@@ -16,7 +16,8 @@ export function stripComments(css: string): string {
   return result + css.slice(copied);
 }
 
-function after(css: string, closer: string, from: number): number {
+/** The position after the next `closer`; else the text's end. */
+export function after(css: string, closer: string, from: number): number {
   const at = css.indexOf(closer, from);
   return at < 0 ? css.length : at + closer.length;
 }

@@ -1,0 +1,37 @@
+import { NOT_DRAWN, NOT_PROSE } from '../html/tags.ts';
+import type { Element, Page } from '../html/tree.ts';
+
+/** What each element holds, itself included, whether hidden or not. Each list is by the element's index. */
+export interface Survey {
+  /** Characters of text; a button or a meta tag counts as one. */
+  text: Uint32Array;
+  pictures: Uint32Array;
+  titles: Uint32Array;
+  mains: Uint32Array;
+}
+
+/** Adds to an entry of a list of counts. */
+export function increase(counts: Uint32Array | Float64Array, index: number, amount: number): void {
+  counts[index] = (counts[index] ?? 0) + amount;
+}
+
+/** Counts what every element holds, in one pass from the last to the first. */
+export function survey({ elements }: Page, readsNoscript: boolean): Survey {
+  const counts = (): Uint32Array => new Uint32Array(elements.length);
+  const [text, pictures, titles, mains] = [counts(), counts(), counts(), counts()];
+  for (let index = elements.length - 1; index > 0; index--) {
+    const { tag, children, parent } = elements[index] as Element;
+    if (NOT_PROSE.has(tag) || !parent) continue;
+    if (tag === 'img' || tag === 'video') pictures[index] = 1;
+    else if (tag === 'h1') increase(titles, index, 1);
+    else if (tag === 'main') increase(mains, index, 1);
+    else if (tag === 'button' || tag === 'meta') increase(text, index, 1);
+    if (NOT_DRAWN.has(tag) && tag !== 'template' && tag !== 'video' && !readsNoscript) continue;
+    for (const child of children) if (child.tag === undefined) increase(text, index, child.text.trim().length);
+    increase(text, parent.index, text[index] ?? 0);
+    increase(pictures, parent.index, pictures[index] ?? 0);
+    increase(titles, parent.index, titles[index] ?? 0);
+    increase(mains, parent.index, mains[index] ?? 0);
+  }
+  return { text, pictures, titles, mains };
+}
