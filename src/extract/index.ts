@@ -1,8 +1,11 @@
 import { markBoilerplate } from './content/select.ts';
+import { lookUpFields } from './fields/find.ts';
 import { hiddenText } from './hidden-text.ts';
 import { baseUrl } from './html/links.ts';
+import { parseHtml } from './html/parse.ts';
 import { write } from './markdown/write.ts';
 import { type Metadata, readMetadata } from './metadata.ts';
+import { sheetLinks } from './style/page-sheets.ts';
 import { readVisiblePage } from './visible-page.ts';
 
 export interface Extracted extends Metadata {
@@ -12,6 +15,8 @@ export interface Extracted extends Metadata {
 export interface ReadOptions {
   /** The page's final address, against which its links are resolved. */
   url?: string;
+  /** The text of each sheet that {@link linkedStyleSheets} lists, in its order; empty for one that was not fetched. */
+  styleSheets?: readonly string[];
   format?: 'markdown' | 'text';
 }
 
@@ -23,6 +28,8 @@ export interface ReadPage extends Metadata {
   isShell: boolean;
 }
 
+const MAX_LINK_TAG = 4096;
+
 function checkInput(html: unknown, url: unknown): void {
   if (typeof html !== 'string')
     throw new TypeError(`html must be a string, not ${html === null ? 'null' : typeof html}`);
@@ -31,9 +38,9 @@ function checkInput(html: unknown, url: unknown): void {
   }
 }
 
-function read(html: string, { url, format = 'markdown' }: ReadOptions) {
+function read(html: string, { url, styleSheets, format = 'markdown' }: ReadOptions) {
   checkInput(html, url);
-  const { page, isShell } = readVisiblePage(html);
+  const { page, isShell } = readVisiblePage(html, styleSheets);
   const metadata = readMetadata(page);
   markBoilerplate(page);
   return { page, isShell, metadata, content: write(page.body, { format, base: baseUrl(page, url) }) };
@@ -52,4 +59,25 @@ export function extract(html: string, options?: { url?: string }): Extracted {
 export function readHtml(html: string, options: ReadOptions = {}): ReadPage {
   const { page, isShell, metadata, content } = read(html, options);
   return { ...metadata, content, hidden: hiddenText(page), isShell };
+}
+
+/**
+ * Finds the value of each field (a name and its description) in the page's JSON-LD, microdata, meta tags and labelled
+ * values. A field that the page does not state, or states only in hidden text, is null. Values are not yet sanitized.
+ */
+export function findFields(
+  html: string,
+  { url, styleSheets, fields }: Omit<ReadOptions, 'format'> & { fields: Record<string, string> },
+): Record<string, string | null> {
+  checkInput(html, url);
+  return lookUpFields(readVisiblePage(html, styleSheets).page, fields);
+}
+
+/** The http and https addresses of the style sheets that a desktop browser would load for the page, in order. */
+export function linkedStyleSheets(html: string, url: string): string[] {
+  checkInput(html, url);
+  let end = 0;
+  for (const { index } of html.matchAll(/<link\s/gi)) end = index + MAX_LINK_TAG;
+  const page = parseHtml(html.slice(0, end));
+  return [...sheetLinks(page, baseUrl(page, url)).values()];
 }

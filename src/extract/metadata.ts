@@ -28,7 +28,7 @@ export function metaTags(page: Page): Map<string, string> {
   for (const element of page.elements) {
     if (element.tag !== 'meta' || element.isHidden) continue;
     const content = collapseSpace(attribute(element, 'content') ?? '').trim();
-    for (const key of ['property', 'name', 'itemprop']) {
+    for (const key of element.parent?.tag === 'head' ? ['property', 'name', 'itemprop'] : ['property', 'name']) {
       const name = attribute(element, key)?.toLowerCase();
       if (name && content && !tags.has(name)) tags.set(name, content);
     }
@@ -108,4 +108,11 @@ export function readMetadata(page: Page): Metadata {
     }),
     ...(published && { published }),
   };
+}
+
+/** What the page says that it is about, for choosing its main content. */
+export function readDeclared(page: Page, title: string): { title: string; summary: string; types: string } {
+  const tags = metaTags(page);
+  const types = [tags.get('og:type'), ...jsonLdItems(page).map(typesOf)].join(' ');
+  return { title, summary: tags.get('description') ?? tags.get('og:description') ?? '', types };
 }
