@@ -5,7 +5,7 @@ import { findSecrets } from './secrets/find-secrets.ts';
 import type { SanitizeOptions, SanitizeResult } from './types.ts';
 
 export { describeFinding } from './describe-finding.ts';
-export type { Finding, Sanitization, SanitizeOptions, SanitizeResult } from './types.ts';
+export type { Finding, Sanitization, SanitizeOptions, SanitizeResult, Sensitivity } from './types.ts';
 
 /** The longest text that `sanitize` accepts, in UTF-16 code units. */
 export const MAX_TEXT_LENGTH = 16_000_000;

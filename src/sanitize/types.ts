@@ -1,8 +1,17 @@
+/** How readily the trained detector removes a sentence. The rules apply at every level. */
+export type Sensitivity = 'low' | 'medium' | 'high';
+
 export interface SanitizeOptions {
   /** Redact personal data and secrets. Default: true. */
   pii?: boolean;
   /** Remove instructions aimed at a model. Default: true. */
   injection?: boolean;
+  /** `high` removes more injections and more innocent sentences; `low`, fewer of both. Default: `medium`. */
+  sensitivity?: Sensitivity;
+  /** Types of personal data to leave in, such as `PHONE`. */
+  skipTypes?: readonly string[];
+  /** Values of personal data to leave in, such as a shop's own email address. */
+  allowValues?: readonly string[];
 }
 
 /** One replaced span. Offsets are UTF-16 code units into the original text. */

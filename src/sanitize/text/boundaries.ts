@@ -7,7 +7,7 @@ export const SENTENCE_ENDS = codesOf('.!?。؟।…');
 const CLOSERS = codesOf('"\'”’)]»」*_');
 const FULL_STOP = 0x2e;
 const ABBREVIATIONS = new Set(
-  'mr mrs ms dr prof st vs no inc ltd co jr sr fig approx'.split(' ').map((word) => hashWord(word)),
+  'mr mrs ms dr prof st vs fig approx'.split(' ').map((word) => hashWord(word)),
 );
 const OWN_LINE = /[\w-]{1,40}:(?:\s|$)|[-*+•>#|]+\s|\d{1,3}[.)]\s|```|[<{}[\]]|["'][^"'\n]{1,40}["']:/y;
 const MIN_WRAPPED_LINE = 48;
