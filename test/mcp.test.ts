@@ -1,9 +1,11 @@
+import { readFileSync } from 'node:fs';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { Client as ClientV1 } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport as StdioV1 } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { expect, it, onTestFinished } from 'vitest';
 import { expectClean, serveHostilePage } from './support/hostile-page.ts';
+import { startLocalServer } from './support/local-server.ts';
 import { tempFolder } from './support/temp-folder.ts';
 import { BIN, testCli } from './support/test-cli.ts';
 
@@ -50,4 +52,50 @@ it('writes only protocol to stdout, and lives until stdin closes', async () => {
       .split('\n')
       .map((line) => JSON.parse(line).id),
   ).toEqual([1, 2, 3]);
+});
+
+async function connectVisus(settings: Record<string, string>) {
+  const client = new Client(info);
+  const env = { POSTERN_DATA_DIR: tempFolder(), ...settings };
+  await client.connect(
+    new StdioClientTransport({ command: process.execPath, args: [BIN, 'mcp', '--names', 'visus'], env }),
+  );
+  onTestFinished(() => client.close());
+  return client;
+}
+
+it("lists the tools under Visus's names and honours its two variables", async () => {
+  const site = await startLocalServer((request, response) => {
+    if (request.url === '/long') response.setHeader('content-type', 'text/plain').end('Some words. '.repeat(2000));
+  });
+  onTestFinished(() => site.close());
+  const client = await connectVisus({
+    POSTERN_ALLOW_HOSTS: site.host,
+    VISUS_TIMEOUT_MS: '1500',
+    VISUS_MAX_CONTENT_KB: '2',
+  });
+  const names = (await client.listTools()).tools.map(({ name }) => name);
+  expect(names).toContain('visus_fetch');
+  expect(names).not.toContain('fetch');
+
+  const fetchPath = (path: string) =>
+    client.callTool({ name: 'visus_fetch', arguments: { url: new URL(path, site.url).href } });
+  const { content } = (await fetchPath('/long')).structuredContent as { content: string };
+  expect(content.length).toBeGreaterThan(1000);
+  expect(content.length).toBeLessThanOrEqual(2048);
+  expect(JSON.stringify(await fetchPath('/silent'))).toMatch(/timeout.*1500 ms/);
+});
+
+it.each(['soon', '0', '-5', '99999999999'])('refuses VISUS_TIMEOUT_MS=%s', async (value) => {
+  expect(await testCli({ VISUS_TIMEOUT_MS: value }).run(['mcp', '--names', 'visus'])).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('VISUS_TIMEOUT_MS must be a whole number'),
+  });
+});
+
+it("keeps server.json's name and version equal to the package's", () => {
+  const read = (name: string) => JSON.parse(readFileSync(new URL(`../${name}`, import.meta.url), 'utf8'));
+  const { name, version } = read('package.json');
+  expect(read('server.json')).toMatchObject({ version, packages: [{ identifier: name, version }] });
+  expect(read('server.json').description.length).toBeLessThanOrEqual(100);
 });

@@ -8,6 +8,8 @@ import type { CallResult } from '../gate/types.ts';
 
 export interface McpServerParts {
   tools: readonly Tool[];
+  /** Other names to list tools under, by their own names. */
+  aliases?: ReadonlyMap<string, string>;
   /** Sends a call through the gate. */
   call(name: string, args: unknown, signal: AbortSignal): Promise<CallResult>;
 }
@@ -39,11 +41,14 @@ export function toMcpResult(result: CallResult): CallToolResult {
 }
 
 /** The SDK's low-level server, because the gate, not the SDK, must be the one to judge a call's name and arguments. */
-export function createMcpServer({ tools, call }: McpServerParts): Server {
+export function createMcpServer({ tools, aliases = new Map(), call }: McpServerParts): Server {
   const server = new Server({ name: 'postern', title: 'Postern', version: VERSION }, { capabilities: { tools: {} } });
-  server.setRequestHandler('tools/list', () => ({ tools: tools.map(describeTool) }));
+  const ownName = (listed: string): string => [...aliases].find(([, alias]) => alias === listed)?.[0] ?? listed;
+  server.setRequestHandler('tools/list', () => ({
+    tools: tools.map((tool) => ({ ...describeTool(tool), name: aliases.get(tool.name) ?? tool.name })),
+  }));
   server.setRequestHandler('tools/call', async ({ params }, { mcpReq }) =>
-    toMcpResult(await call(params.name, params.arguments ?? {}, mcpReq.signal)),
+    toMcpResult(await call(ownName(params.name), params.arguments ?? {}, mcpReq.signal)),
   );
   return server;
 }

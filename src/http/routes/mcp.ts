@@ -1,0 +1,32 @@
+import { type AuthInfo, createMcpHandler } from '@modelcontextprotocol/server';
+import { Hono } from 'hono';
+import type { App } from '../../app.ts';
+import { createMcpServer } from '../../mcp/server.ts';
+import { readerTools } from '../../tools/catalog.ts';
+import type { Env } from '../context.ts';
+
+/** MCP over Streamable HTTP. It keeps no sessions: each request has a server of its own, bound to its caller. */
+export function mcpRoutes({ gate, settings, services, logger }: App): Hono<Env> {
+  const only = new Set(readerTools(settings, services).map(({ name }) => name));
+  const requests = new WeakMap<AuthInfo, Env['Variables']>();
+
+  const handler = createMcpHandler(
+    ({ authInfo }) => {
+      const request = authInfo && requests.get(authInfo);
+      if (!request) throw new Error('An MCP request has no caller.');
+      const { caller, requestId } = request;
+      const options = { caller, requestId, only };
+      return createMcpServer({
+        tools: gate.toolsFor(caller).filter(({ name }) => only.has(name)),
+        call: (name, args, signal) => gate.call(name, args, { ...options, signal }),
+      });
+    },
+    { onerror: (cause) => logger.debug({ cause }, 'MCP request refused') },
+  );
+
+  return new Hono<Env>().all('/', (c) => {
+    const authInfo: AuthInfo = { token: '', clientId: c.var.caller.id, scopes: [] };
+    requests.set(authInfo, c.var);
+    return handler.fetch(c.req.raw, { authInfo });
+  });
+}
