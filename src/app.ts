@@ -1,6 +1,9 @@
 import { type Accounts, createAccounts } from './accounts/accounts.ts';
 import { type Agent, createAgent } from './agent/agent.ts';
+import { type Approvals, createApprovals } from './approvals/approvals.ts';
+import { createGrants, type Grants } from './approvals/grants.ts';
 import { type AuditLog, createAuditLog } from './audit/audit-log.ts';
+import { type AuditReader, createAuditReader } from './audit/audit-reader.ts';
 import type { Caller } from './base/caller.ts';
 import { ok } from './base/failure.ts';
 import { lazy } from './base/lazy.ts';
@@ -9,8 +12,9 @@ import { type Conversations, conversationsOf } from './conversations/conversatio
 import { buildGate } from './gate/gate.ts';
 import { createMeter } from './gate/meter.ts';
 import { createPolicy } from './gate/policy/decide.ts';
+import { type ApproverOptions, createStoredApprover } from './gate/stored-approver.ts';
 import type { Tool } from './gate/tool.ts';
-import type { Gate } from './gate/types.ts';
+import type { Approver, Gate } from './gate/types.ts';
 import { createModelSettings, type ModelConfig, type ModelSettings } from './providers/model-settings.ts';
 import { createDatabaseQuota } from './quota/database-quota.ts';
 import { sanitize } from './sanitize/index.ts';
@@ -27,7 +31,10 @@ export interface App {
   database: Database;
   vault: Vault;
   accounts: Accounts;
-  audit: AuditLog;
+  audit: AuditLog & AuditReader;
+  approvals: Approvals;
+  grants: Grants;
+  approver(options: ApproverOptions): Approver;
   modelSettings: ModelSettings;
   services: ToolServices;
   gate: Gate;
@@ -40,7 +47,7 @@ export interface AppOptions {
   settings: Settings;
   logger: Logger;
   /** Served beside Postern's own. */
-  extraTools?: readonly Tool[];
+  extraTools?: readonly Tool[] | (() => readonly Tool[]);
 }
 
 function configuredModel({ modelUrl, model, modelKey }: Settings): ModelConfig | undefined {
@@ -53,7 +60,10 @@ export async function openApp({ settings, logger, extraTools = [] }: AppOptions)
   const database = await openDatabase(settings.dataDir);
   const vault = createVault(database, settings.secret);
   const accounts = createAccounts(database);
-  const audit = createAuditLog(database);
+  const audit = { ...createAuditLog(database), ...createAuditReader(database) };
+  const approvals = createApprovals(database, limits.approvalMs);
+  const grants = createGrants(database);
+  const approver = (options: ApproverOptions): Approver => createStoredApprover(approvals, grants, options);
   const modelSettings = createModelSettings(vault, configuredModel(settings));
   const conversations = (caller: Caller): Conversations => conversationsOf(database, caller);
 
@@ -71,17 +81,18 @@ export async function openApp({ settings, logger, extraTools = [] }: AppOptions)
   };
 
   const meter = createMeter(limits, createDatabaseQuota(database));
+  const ownTools = allTools(settings, services);
   const gate = buildGate({
-    tools: [...allTools(settings, services), ...extraTools],
+    tools: () => [...ownTools, ...(typeof extraTools === 'function' ? extraTools() : extraTools)],
     limits,
     meter,
-    policy: createPolicy(settings.rules),
+    policy: createPolicy(settings.rules, { mode: settings.policy, trustedSources: settings.trustedSources }),
     sanitizer: sanitize,
     logger,
     verifyCaller: accounts.verify,
     audit: audit.append,
   });
-  const agent = createAgent({ gate, meter, limits, logger, conversations, model: services.model });
+  const agent = createAgent({ gate, meter, limits, logger, conversations, approver, model: services.model });
 
   async function close(): Promise<void> {
     await agent.close();
@@ -96,6 +107,9 @@ export async function openApp({ settings, logger, extraTools = [] }: AppOptions)
     vault,
     accounts,
     audit,
+    approvals,
+    grants,
+    approver,
     modelSettings,
     services,
     gate,

@@ -3,6 +3,7 @@ export type { Caller, Tier } from './base/caller.ts';
 export type { Failure, FailureType } from './base/failure.ts';
 export { extract } from './extract/index.ts';
 export { createGate, type GateOptions } from './gate/create-gate.ts';
+export { createLedger, type Ledger } from './gate/policy/ledger.ts';
 export type { Rule } from './gate/policy/rules.ts';
 export { defineTool, type Effect, type Tool, type ToolContext, type ToolDefinition } from './gate/tool.ts';
 export type { CallResult, Gate, GateRequest } from './gate/types.ts';

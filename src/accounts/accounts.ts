@@ -1,5 +1,6 @@
 import { createHash, randomBytes } from 'node:crypto';
 import { type Caller, OWNER, type Tier } from '../base/caller.ts';
+import { isoTime, shortId } from '../base/ids.ts';
 import type { Database } from '../store/database.ts';
 
 /** `link` is exchanged once for a `login`, which a cookie holds. The two kinds of token are bearer tokens. */
@@ -82,7 +83,7 @@ export function createAccounts(database: Database): Accounts {
       await db
         .insertInto('credentials')
         .values({
-          id: randomBytes(8).toString('hex'),
+          id: shortId(),
           user_id: userId,
           kind,
           name,
@@ -119,7 +120,7 @@ export function createAccounts(database: Database): Accounts {
         id,
         name,
         toolsOnly: kind === 'tools-token',
-        createdAt: new Date(created_at).toISOString(),
+        createdAt: isoTime(created_at),
       }));
     },
 

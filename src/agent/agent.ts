@@ -1,21 +1,26 @@
 import { randomUUID } from 'node:crypto';
+import type { Approval } from '../approvals/types.ts';
 import type { Caller } from '../base/caller.ts';
-import { errorBody, fail, ok, type Result, unexpected } from '../base/failure.ts';
+import { fail, ok, type Result } from '../base/failure.ts';
 import type { Logger } from '../base/logger.ts';
 import { type Conversation, type Conversations, noSuchConversation } from '../conversations/conversations.ts';
-import type { Message, Reply, UserMessage } from '../conversations/message.ts';
+import { type Message, type Reply, type ToolPart, toolPartsOf, type UserMessage } from '../conversations/message.ts';
 import type { Limits } from '../gate/limits.ts';
 import type { Meter } from '../gate/meter.ts';
-import type { Gate } from '../gate/types.ts';
+import type { ApproverOptions } from '../gate/stored-approver.ts';
+import type { Approver, Gate } from '../gate/types.ts';
 import type { ChatModel } from '../providers/chat-model.ts';
 import { sanitize } from '../sanitize/index.ts';
 import { NOT_FOR_MODELS } from '../tools/catalog.ts';
-import { type Command, parseCommand } from './commands.ts';
-import { runCommand, runLoop } from './loop.ts';
-import { readModeHint } from './mode-hint.ts';
+import { newCall } from './call-tool.ts';
+import { parseCommand } from './commands.ts';
+import { completeTurn } from './complete-turn.ts';
+import { runCall, runLoop } from './loop.ts';
+import { type Mode, readModeHint } from './mode-hint.ts';
+import { ledgerOf } from './provenance.ts';
 import { createRunningTurns, type RunningTurn } from './running-turns.ts';
 import { systemPrompt } from './system-prompt.ts';
-import type { Turn } from './turn.ts';
+import type { Turn, Work } from './turn.ts';
 
 export interface AgentParts {
   gate: Gate;
@@ -23,12 +28,16 @@ export interface AgentParts {
   limits: Limits;
   logger: Logger;
   conversations(caller: Caller): Conversations;
+  approver(options: ApproverOptions): Approver;
   model(): Promise<Result<ChatModel | undefined>>;
 }
 
-export interface ChatRequest {
+interface Requester {
   caller: Caller;
   requestId: string;
+}
+
+export interface ChatRequest extends Requester {
   message: string;
   conversationId?: string;
   modeHint?: unknown;
@@ -37,6 +46,8 @@ export interface ChatRequest {
 export interface Agent {
   /** Stores the message and starts the reply, which goes on whether or not anyone follows it. */
   send(request: ChatRequest): Promise<Result<RunningTurn>>;
+  /** Goes on with a reply that a restart cut off while it waited for this approval. Otherwise does nothing. */
+  resume(request: Requester & { approval: Approval }): Promise<void>;
   running(caller: Caller, conversationId: string): RunningTurn | undefined;
   /** The conversation without the reply that is being made, if one is. */
   read(caller: Caller, conversationId: string): Promise<(Conversation & { running: boolean }) | undefined>;
@@ -44,7 +55,12 @@ export interface Agent {
   close(): Promise<void>;
 }
 
-type Work = (turn: Turn) => Promise<Result<void>>;
+/** What a turn starts from. */
+interface Opening {
+  earlier: readonly Message[];
+  said?: UserMessage;
+  work: Work;
+}
 
 /** A reply that is stored as running, with no turn behind it, was cut off by a crash. */
 function settled(message: Message): Message {
@@ -55,9 +71,7 @@ export function createAgent(parts: AgentParts): Agent {
   const { gate, logger } = parts;
   const turns = createRunningTurns();
 
-  async function chooseWork(request: ChatRequest, command: Command | undefined): Promise<Result<Work>> {
-    const mode = readModeHint(request.modeHint, logger, request.requestId);
-    if (command) return ok((turn) => runCommand(turn, command));
+  async function modelWork(mode: Mode, first?: ToolPart): Promise<Result<Work>> {
     const found = await parts.model();
     if (!found.ok) return found;
     const model = found.value;
@@ -65,32 +79,58 @@ export function createAgent(parts: AgentParts): Agent {
       const next = 'The owner can set one in the settings; /fetch URL and /sanitize TEXT work without one.';
       return fail('validation', `No model is set up yet. ${next}`);
     }
-    const tools = gate.toolsFor(request.caller).filter(({ name }) => !NOT_FOR_MODELS.has(name));
-    return ok((turn) => runLoop(turn, { model, tools, system: systemPrompt(mode) }));
+    return ok(async (turn) => {
+      if (first) await runCall(turn, first);
+      const tools = turn.tools.filter(({ name }) => !NOT_FOR_MODELS.has(name));
+      return runLoop(turn, { model, tools, system: systemPrompt(mode) });
+    });
   }
 
-  async function complete(turn: Turn, work: Work): Promise<void> {
-    const { reply, requestId } = turn;
-    const failWith = ({ error }: Result<void> & { ok: false }): void => {
-      logger.warn({ requestId, type: error.type, why: error.message, cause: error.cause }, 'reply failed');
-      Object.assign(reply, { status: 'failed', error: errorBody(error, requestId).error });
-    };
-    turn.emit({ type: 'start', messageId: reply.id });
-    const result = await work(turn).catch(unexpected);
-    if (turn.gate.budgetExhausted) reply.budgetExhausted = true;
-    reply.status = turn.signal.aborted ? 'stopped' : 'done';
-    if (!result.ok && !turn.signal.aborted) failWith(result);
-    await turn.save().catch((cause) => failWith(fail('internal', 'The reply could not be stored.', { cause })));
-  }
-
-  async function begin(request: ChatRequest, running: RunningTurn): Promise<Result<() => Promise<Reply>>> {
-    const { caller, requestId, message } = request;
+  async function open({ caller, requestId }: Requester, running: RunningTurn, { earlier, said, work }: Opening) {
     const { conversationId, signal } = running;
     const store = parts.conversations(caller);
-    const earlier = request.conversationId === undefined ? [] : (await store.get(conversationId))?.messages;
+    const reply: Reply = { id: running.replyId, role: 'assistant', steps: [], status: 'running' };
+    const added = said ? [said, reply] : [reply];
+    const history = [...earlier, ...added];
+    const tools = gate.toolsFor(caller);
+    const ledger = ledgerOf(history, tools);
+    const refused = new Set<string>();
+    await store.append(conversationId, said?.text ?? '', added);
+    const turn: Turn = {
+      requestId,
+      conversationId,
+      caller,
+      history,
+      reply,
+      signal,
+      tools,
+      ledger,
+      // The user wrote a command's arguments, whatever the conversation has read.
+      gate: gate.openRequest({
+        caller,
+        requestId,
+        signal,
+        conversationId,
+        ledger: said?.command ? undefined : ledger,
+        labelsResults: false,
+      }),
+      approver: (options) => parts.approver({ ...options, wait: true, conversationId, refused }),
+      emit: running.events.push,
+      save: () => store.update(conversationId, reply),
+    };
+    return ok(() => completeTurn(turn, work, logger));
+  }
+
+  async function openingFor(request: ChatRequest): Promise<Result<Opening>> {
+    const { caller, requestId, message, conversationId } = request;
+    const earlier =
+      conversationId === undefined ? [] : (await parts.conversations(caller).get(conversationId))?.messages;
     if (!earlier) return noSuchConversation();
+    const mode = readModeHint(request.modeHint, logger, requestId);
     const command = parseCommand(message);
-    const work = await chooseWork(request, command);
+    const work = command
+      ? ok<Work>((turn) => runCall(turn, newCall(command.tool, command.input)))
+      : await modelWork(mode);
     if (!work.ok) return work;
     const quota = await parts.meter.take(caller, { name: 'chat' });
     if (!quota.ok) return quota;
@@ -98,22 +138,11 @@ export function createAgent(parts: AgentParts): Agent {
     // The user's own words are theirs: they are scanned for the log, and reach the model as typed.
     const patterns = command ? [] : sanitize(message, { pii: false }).sanitization.patterns_detected;
     if (patterns.length > 0) logger.warn({ requestId, patterns }, "the user's message looks like an injection");
-
-    const said: UserMessage = { id: randomUUID(), role: 'user', text: message, command: command?.tool };
-    const reply: Reply = { id: running.replyId, role: 'assistant', steps: [], status: 'running' };
-    await store.append(conversationId, message, [said, reply]);
-    const turn: Turn = {
-      requestId,
-      conversationId,
-      caller,
-      history: [...earlier, said, reply],
-      reply,
-      signal,
-      gate: gate.openRequest({ caller, requestId, signal }),
-      emit: running.events.push,
-      save: () => store.update(conversationId, reply),
-    };
-    return ok(() => complete(turn, work.value).then(() => reply));
+    return ok({
+      earlier,
+      work: work.value,
+      said: { id: randomUUID(), role: 'user', text: message, command: command?.tool },
+    });
   }
 
   return {
@@ -123,7 +152,25 @@ export function createAgent(parts: AgentParts): Agent {
       if (request.message.length > messageChars) {
         return fail('validation', `A message may have at most ${messageChars} characters. Shorten it.`);
       }
-      return turns.start(request.caller, request.conversationId ?? randomUUID(), (running) => begin(request, running));
+      return turns.start(request.caller, request.conversationId ?? randomUUID(), async (running) => {
+        const opening = await openingFor(request);
+        return opening.ok ? open(request, running, opening.value) : opening;
+      });
+    },
+
+    async resume(request) {
+      const { caller, approval } = request;
+      if (approval.conversationId === null) return;
+      await turns.start(caller, approval.conversationId, async (running) => {
+        const earlier = (await parts.conversations(caller).get(running.conversationId))?.messages ?? [];
+        const waited = toolPartsOf(earlier.slice(-1)).find(({ approvalId, ran }) => approvalId === approval.id && !ran);
+        if (!waited) return noSuchConversation();
+        const work = await modelWork('auto', {
+          ...newCall(waited.name, waited.input),
+          providerData: waited.providerData,
+        });
+        return work.ok ? open(request, running, { earlier, work: work.value }) : work;
+      });
     },
 
     running: turns.find,

@@ -1,17 +1,40 @@
+import { randomUUID } from 'node:crypto';
 import { errorBody } from '../base/failure.ts';
+import type { Json } from '../base/json.ts';
 import type { ToolPart } from '../conversations/message.ts';
 import type { Turn } from './turn.ts';
 
+export function newCallId(): string {
+  return `call_${randomUUID().replaceAll('-', '').slice(0, 24)}`;
+}
+
+/** A call that no model numbered. */
+export function newCall(name: string, input: Json): ToolPart {
+  return { type: 'tool', callId: newCallId(), name, input, startedAt: 0 };
+}
+
 /** Adds a call to the reply's newest step, sends it through the gate and fills in what came of it. */
 export async function callTool(turn: Turn, part: ToolPart): Promise<void> {
+  const { callId } = part;
   part.startedAt = Date.now();
   turn.reply.steps.at(-1)?.push(part);
   turn.emit({ type: 'call-start', part: { ...part } });
 
-  const result = await turn.gate.call(part.name, part.input);
+  const result = await turn.gate.call(part.name, part.input, {
+    onProgress: (update) => turn.emit({ type: 'call-progress', callId, update }),
+    approve: turn.approver({
+      callId,
+      async onAsk({ id }) {
+        part.approvalId = id;
+        await turn.save();
+        turn.emit({ type: 'call-waits', part: { ...part } });
+      },
+    }),
+  });
 
   part.durationMs = result.durationMs;
+  part.ran = result.ran;
   if (result.ok) part.result = { output: result.value, source: result.source, removed: result.removed };
-  else part.error = errorBody(result.error, turn.requestId).error;
+  else Object.assign(part, { error: errorBody(result.error, turn.requestId).error, errorSource: result.source });
   turn.emit({ type: 'call-end', part });
 }

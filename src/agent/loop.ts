@@ -4,8 +4,8 @@ import { type Tool, writes } from '../gate/tool.ts';
 import type { ChatModel } from '../providers/chat-model.ts';
 import { mapToolNames } from '../providers/tool-names.ts';
 import { callTool } from './call-tool.ts';
-import type { Command } from './commands.ts';
-import { askModel, newCallId } from './model-step.ts';
+import { askModel } from './model-step.ts';
+import { addResults, checkLinks } from './provenance.ts';
 import type { Turn } from './turn.ts';
 
 /** Calls refused before the budget step cost none of it, so these bound a model that keeps getting them wrong. */
@@ -13,10 +13,13 @@ const MAX_FRUITLESS_STEPS = 5;
 const MAX_STEPS_WITHOUT_TOOLS = 2;
 
 async function step<T>(turn: Turn, work: () => Promise<T>): Promise<T> {
-  turn.reply.steps.push([]);
+  const { reply, ledger } = turn;
+  reply.steps.push([]);
   turn.emit({ type: 'step-start' });
   const result = await work();
-  turn.emit({ type: 'step-end' });
+  addResults(ledger, reply.steps.at(-1) ?? [], turn.tools);
+  reply.links = checkLinks(reply, ledger);
+  turn.emit({ type: 'step-end', links: reply.links });
   return result;
 }
 
@@ -27,9 +30,9 @@ async function callAll(turn: Turn, calls: readonly ToolPart[], tools: readonly T
   else await Promise.all(calls.map((call) => callTool(turn, call)));
 }
 
-export async function runCommand(turn: Turn, { tool, input }: Command): Promise<Result<void>> {
-  await step(turn, () => callTool(turn, { type: 'tool', callId: newCallId(), name: tool, input, startedAt: 0 }));
-  return ok(undefined);
+/** A step of one call that the model was not asked for. */
+export async function runCall(turn: Turn, call: ToolPart): Promise<Result<void>> {
+  return ok(await step(turn, () => callTool(turn, call)));
 }
 
 /** Asks the model, gates its calls and feeds back the results, until it answers without a call. */

@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import type { LanguageModelV3FunctionTool, LanguageModelV3StreamPart } from '@ai-sdk/provider';
 import { ok, type Result } from '../base/failure.ts';
 import { type Json, parseOrKeep } from '../base/json.ts';
@@ -7,6 +6,7 @@ import { inputSchemaOf } from '../gate/json-schema.ts';
 import type { Tool } from '../gate/tool.ts';
 import type { ChatModel } from '../providers/chat-model.ts';
 import type { ToolNames } from '../providers/tool-names.ts';
+import { newCallId } from './call-tool.ts';
 import { buildPrompt } from './prompt.ts';
 import type { Turn } from './turn.ts';
 
@@ -20,10 +20,6 @@ export interface StepRequest {
 function describeTool(tool: Tool, names: ToolNames): LanguageModelV3FunctionTool {
   const { name, description } = tool;
   return { type: 'function', name: names.toWire(name), description, inputSchema: inputSchemaOf(tool) };
-}
-
-export function newCallId(): string {
-  return `call_${randomUUID().replaceAll('-', '').slice(0, 24)}`;
 }
 
 /** Asks the model once, streaming its text into the reply's newest step. Returns the calls that it wants made. */

@@ -7,8 +7,9 @@ import { markAsData } from './data-boundary.ts';
 
 const PASTED = '(a pasted text; see the result)';
 
-function resultText({ result, error }: ToolPart): string {
+function resultText({ result, error, errorSource }: ToolPart): string {
   if (result) return markAsData(result.output, result.source);
+  if (error && errorSource) return markAsData({ error }, errorSource);
   const unfinished = { type: 'tool_execution', message: 'The call was cut off before it finished.', retryable: true };
   return JSON.stringify({ error: error ?? unfinished });
 }

@@ -3,6 +3,7 @@ import type { Caller } from '../base/caller.ts';
 import { fail, ok, type Result, unexpected } from '../base/failure.ts';
 import { ownerOf } from '../conversations/conversations.ts';
 import type { Reply } from '../conversations/message.ts';
+import { SHUTDOWN } from '../gate/stored-approver.ts';
 import { createEventLog, type EventLog } from './turn-events.ts';
 
 export interface RunningTurn {
@@ -11,7 +12,7 @@ export interface RunningTurn {
   events: EventLog;
   signal: AbortSignal;
   /** Aborts the model and the tools, and resolves once what was written so far is stored. */
-  stop(): Promise<void>;
+  stop(reason?: Error): Promise<void>;
 }
 
 /** Checks and stores a message, then returns the function that makes the reply. That one never rejects. */
@@ -45,8 +46,8 @@ export function createRunningTurns(): RunningTurns {
         replyId: randomUUID(),
         events: createEventLog(),
         signal: controller.signal,
-        async stop() {
-          controller.abort();
+        async stop(reason) {
+          controller.abort(reason);
           await finished;
         },
       };
@@ -68,7 +69,7 @@ export function createRunningTurns(): RunningTurns {
     find: (caller, conversationId) => running.get(keyOf(caller, conversationId)),
 
     async stopAll() {
-      await Promise.all([...running.values()].map((turn) => turn.stop()));
+      await Promise.all([...running.values()].map((turn) => turn.stop(SHUTDOWN)));
     },
   };
 }

@@ -1,12 +1,15 @@
+import type { Json } from '../base/json.ts';
 import type { Reply, TextPart, ToolPart } from '../conversations/message.ts';
 
 /** What happens while a reply is made. `id` names the text or reasoning that a delta belongs to. */
 export type TurnEvent =
   | { type: 'start'; messageId: string }
-  | { type: 'step-start' | 'step-end' }
+  | { type: 'step-start' }
+  | { type: 'step-end'; links: Reply['links'] }
   | { type: 'text-start' | 'text-end'; kind: TextPart['type']; id: string }
   | { type: 'text-delta'; kind: TextPart['type']; id: string; delta: string }
-  | { type: 'call-start' | 'call-end'; part: ToolPart }
+  | { type: 'call-start' | 'call-waits' | 'call-end'; part: ToolPart }
+  | { type: 'call-progress'; callId: string; update: Json }
   | { type: 'end'; reply: Reply };
 
 /** A turn's events, kept so that any number of readers can follow it from its start, each at its own pace. */

@@ -1,6 +1,10 @@
 import type { Caller } from '../base/caller.ts';
+import type { Result } from '../base/failure.ts';
 import type { Message, Reply } from '../conversations/message.ts';
-import type { GateRequest } from '../gate/types.ts';
+import type { Ledger } from '../gate/policy/ledger.ts';
+import type { ApproverOptions } from '../gate/stored-approver.ts';
+import type { Tool } from '../gate/tool.ts';
+import type { Approver, GateRequest } from '../gate/types.ts';
 import type { TurnEvent } from './turn-events.ts';
 
 /** One reply in the making. */
@@ -8,13 +12,18 @@ export interface Turn {
   requestId: string;
   conversationId: string;
   caller: Caller;
-  /** The whole conversation, ending in the user's message and `reply`. */
+  /** The whole conversation, ending in `reply`. */
   history: readonly Message[];
   /** Filled in as the turn goes. */
   reply: Reply;
   signal: AbortSignal;
+  tools: readonly Tool[];
   gate: GateRequest;
+  ledger: Ledger;
+  approver(options: Pick<ApproverOptions, 'callId' | 'onAsk'>): Approver;
   emit(event: TurnEvent): void;
   /** Stores the reply as it stands. */
   save(): Promise<void>;
 }
+
+export type Work = (turn: Turn) => Promise<Result<void>>;

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import type { AuditVerification } from './entry.ts';
 
 export interface AuditRow {
   seq: number;
@@ -27,4 +28,31 @@ export function digestOf(row: Pick<AuditRow, 'caller_id' | 'details'>): string {
 export function hashOf(row: Omit<AuditRow, 'hash'>): string {
   const { previous_hash, seq, at, request_id, tool, decision, outcome, duration_ms, details_digest } = row;
   return sha256([previous_hash, seq, at, request_id, tool, decision, outcome, duration_ms, details_digest]);
+}
+
+function problemWith(row: AuditRow, previous: Pick<AuditRow, 'seq' | 'hash'>): string | undefined {
+  if (row.seq !== previous.seq + 1) return `Record ${previous.seq + 1} is missing.`;
+  if (row.previous_hash !== previous.hash) return `Record ${row.seq} does not follow from the one before it.`;
+  if (row.hash !== hashOf(row)) return `Record ${row.seq} was changed.`;
+  const erased = row.details === null && row.caller_id === null;
+  return erased || row.details_digest === digestOf(row) ? undefined : `The details of record ${row.seq} were changed.`;
+}
+
+/** Checks a chain from its start. With `knownHead`, that hash must still be in it. */
+export async function verifyChain(
+  rows: AsyncIterable<AuditRow> | Iterable<AuditRow>,
+  knownHead?: string,
+): Promise<AuditVerification> {
+  let previous = { seq: 0, hash: FIRST_HASH };
+  let records = 0;
+  let headSeen = knownHead === undefined || knownHead === FIRST_HASH;
+  for await (const row of rows) {
+    const problem = problemWith(row, previous);
+    if (problem) return { ok: false, records, head: previous.hash, problem };
+    headSeen ||= row.hash === knownHead;
+    previous = row;
+    records++;
+  }
+  const summary = { records, head: previous.hash };
+  return headSeen ? { ok: true, ...summary } : { ok: false, ...summary, problem: 'No record has the given hash.' };
 }

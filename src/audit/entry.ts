@@ -16,3 +16,18 @@ export interface AuditEntry {
   /** The categories of injection that were removed from the result. */
   detections: string[];
 }
+
+/** An entry as it was stored. Erased details read as empty. */
+export interface AuditRecord extends AuditEntry {
+  seq: number;
+  at: string;
+  hash: string;
+}
+
+export interface AuditVerification {
+  ok: boolean;
+  records: number;
+  /** The last hash. Kept somewhere else, it shows later that no record up to it was changed or dropped. */
+  head: string;
+  problem?: string;
+}

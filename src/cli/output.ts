@@ -1,4 +1,5 @@
 import { errorBody, type Failure } from '../base/failure.ts';
+import { showInvisible } from '../base/text.ts';
 import type { CallResult } from '../gate/types.ts';
 import type { Sanitization } from '../sanitize/types.ts';
 import type { ExitCode, Terminal } from './terminal.ts';
@@ -34,8 +35,9 @@ export function printResult<Value>(
   return 0;
 }
 
-/** Rows in aligned columns. */
-export function formatTable(rows: readonly (readonly string[])[]): string {
+/** Rows in aligned columns. No cell can send the terminal a command. */
+export function formatTable(cells: readonly (readonly string[])[]): string {
+  const rows = cells.map((row) => row.map(showInvisible));
   const widths = (rows[0] ?? []).map((_, column) =>
     rows.reduce((widest, row) => Math.max(widest, row[column]?.length ?? 0), 0),
   );

@@ -1,5 +1,6 @@
 import type { Caller } from '../base/caller.ts';
 import { type Failed, fail } from '../base/failure.ts';
+import { isoTime } from '../base/ids.ts';
 import { oneLine } from '../base/text.ts';
 import type { Database } from '../store/database.ts';
 import type { Message } from './message.ts';
@@ -52,7 +53,7 @@ export function ownerOf(caller: Caller): string {
 }
 
 function summarize(row: Tables['conversations']): ConversationSummary {
-  return { id: row.id, title: row.title, updatedAt: new Date(row.updated_at).toISOString() };
+  return { id: row.id, title: row.title, updatedAt: isoTime(row.updated_at) };
 }
 
 const bodyOf = ({ id: _id, role: _role, ...body }: Message): string => JSON.stringify(body);

@@ -6,6 +6,8 @@ import type { Json } from '../base/json.ts';
 /** What a provider needs back on later turns, such as a signature. */
 export type ProviderData = Record<string, Record<string, Json>>;
 
+type Source = 'web' | 'untrusted' | 'trusted';
+
 export interface TextPart {
   type: 'text' | 'reasoning';
   text: string;
@@ -21,14 +23,20 @@ export interface ToolPart {
   providerData?: ProviderData;
   startedAt: number;
   durationMs?: number;
+  /** Set once the call has had to wait for a person. */
+  approvalId?: string;
+  /** The gate let it through, whatever came of it. */
+  ran?: boolean;
   /** With neither `result` nor `error`, the call has not finished. */
   result?: {
     output: Json;
-    source: 'web' | 'untrusted' | 'trusted';
+    source: Source;
     /** For the person only; never part of a prompt. */
     removed: { kind: 'injection' | 'pii' | 'secret'; name: string; text: string; hidden: boolean }[];
   };
   error?: ErrorBody['error'];
+  /** Set where the error's message may quote what the tool read. */
+  errorSource?: Source;
 }
 
 export interface UserMessage {
@@ -48,6 +56,8 @@ export interface Reply {
   error?: ErrorBody['error'];
   usage?: { inputTokens: number; outputTokens: number };
   budgetExhausted?: boolean;
+  /** The links in its text: `unchecked` are those that the model composed. */
+  links?: { checked: string[]; unchecked: string[] };
 }
 
 export type Message = UserMessage | Reply;

@@ -55,8 +55,7 @@ async function ask(parts: GateParts, call: Call, question: Question): Promise<Re
 }
 
 /** Steps 1 to 6: known tool, arguments, caller, budget, policy, quota. */
-export async function admit(parts: GateParts, call: Call): Promise<Admission> {
-  const tool = parts.tools.find(({ name }) => name === call.name);
+export async function admit(parts: GateParts, call: Call, tool: Tool | undefined): Promise<Admission> {
   if (!tool) {
     const name = oneLine(call.name.replace(/[^\w.-]/g, '?'), 64);
     const message = `There is no tool named "${name}", so it has no quota. Use one of the listed tools.`;
@@ -74,7 +73,7 @@ export async function admit(parts: GateParts, call: Call): Promise<Admission> {
   const withinBudget = call.spending.takeCall(budget);
   if (!withinBudget.ok) return refusal(withinBudget);
 
-  const verdict = parts.policy({ tool, args: args.value });
+  const verdict = parts.policy({ tool, args: args.value, ledger: call.ledger });
   if (verdict.decision === 'ask') {
     caller = await ask(parts, call, { tool, args: args.value, caller: caller.value, verdict, signal: call.signal });
     if (!caller.ok) return refusal(caller, 'ask');
@@ -85,6 +84,7 @@ export async function admit(parts: GateParts, call: Call): Promise<Admission> {
   const quota = await parts.meter.take(caller.value, tool);
   if (!quota.ok) return refusal(quota);
 
+  call.ledger?.addCall({ tool, args: args.value });
   const decision = verdict.decision === 'ask' ? 'approved' : 'allow';
   return { ...ok({ tool, args: args.value, caller: caller.value, budget }), decision, reason: verdict.reason };
 }

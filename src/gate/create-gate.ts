@@ -16,6 +16,8 @@ export interface GateOptions {
   tools: readonly Tool[];
   /** The first rule that matches a call decides. */
   rules?: readonly Rule[];
+  /** `strict` asks about every call that acts or reaches outside. */
+  policy?: 'default' | 'strict';
   /** Changes to the default quotas, budgets and sizes. Quotas are counted in this process. */
   limits?: LimitChanges;
   /** Receives every audit record. If it throws, the call is refused. */
@@ -27,6 +29,7 @@ export interface GateOptions {
 const optionsSchema = z.object({
   tools: z.array(z.unknown()),
   rules: z.array(ruleSchema).default([]),
+  policy: z.enum(['default', 'strict']).default('default'),
   limits: limitsSchema.prefault({}),
 });
 
@@ -34,12 +37,12 @@ const optionsSchema = z.object({
 export function createGate(options: GateOptions): Gate {
   const parsed = optionsSchema.safeParse(options);
   if (!parsed.success) throw new TypeError(`createGate: ${describeIssues(parsed.error.issues)}`);
-  const { rules, limits } = parsed.data;
+  const { rules, policy, limits } = parsed.data;
   return buildGate({
     tools: options.tools.map(defineTool),
     limits,
     meter: createMeter(limits, createMemoryQuota()),
-    policy: createPolicy(rules),
+    policy: createPolicy(rules, { mode: policy }),
     sanitizer: sanitize,
     logger: options.logger ?? silentLogger,
     verifyCaller: async (caller) => caller,

@@ -6,21 +6,23 @@ import type { Admission, Admitted, Call } from './admit.ts';
 import { databaseDown } from './breaker.ts';
 import { type CleanResult, cleanResult } from './clean-result.ts';
 import { runTool } from './run-tool.ts';
-import { hasEffects } from './tool.ts';
+import { hasEffects, type Source } from './tool.ts';
 import type { CallResult, GateParts } from './types.ts';
 
-async function cleanFailure(parts: GateParts, { error }: Failed): Promise<Failed> {
-  const { content } = await parts.sanitizer(stripTerminalEscapes(cut(error.message, 4000)), { pii: false });
-  return { ok: false, error: { ...error, message: content } };
-}
+type Failing = Failed & { source?: Source };
 
-async function runAndClean(parts: GateParts, call: Call, admitted: Admitted): Promise<Result<CleanResult>> {
-  const { requestId, signal, spending } = call;
+async function runAndClean(parts: GateParts, call: Call, admitted: Admitted): Promise<Result<CleanResult> | Failing> {
+  const { requestId, signal, spending, conversationId, ledger, onProgress } = call;
+  const { tool, args, caller, budget } = admitted;
   const started = performance.now();
-  const raw = await runTool({ ...admitted, requestId, signal, timeoutMs: spending.timeLeft(admitted.budget) });
+  const timeoutMs = spending.timeLeft(budget);
+  const raw = await runTool({ tool, args, caller, requestId, signal, conversationId, ledger, onProgress, timeoutMs });
   spending.addTime(performance.now() - started);
-  if (!raw.ok) return raw.untrusted ? cleanFailure(parts, raw) : raw;
-  return cleanResult(admitted, raw.value, { sanitizer: parts.sanitizer, maxChars: parts.limits.resultChars });
+  if (raw.ok)
+    return cleanResult(admitted, raw.value, { sanitizer: parts.sanitizer, maxChars: parts.limits.resultChars });
+  if (!raw.untrusted) return { ok: false, error: raw.error };
+  const { content } = await parts.sanitizer(stripTerminalEscapes(cut(raw.error.message, 4000)), { pii: false });
+  return { ok: false, error: { ...raw.error, message: content }, source: tool.source };
 }
 
 /** Steps 7 to 9: run, result, audit. A refusal goes straight to the audit. */
@@ -46,7 +48,7 @@ export async function execute(parts: GateParts, call: Call, admission: Admission
     }
   }
 
-  async function refuse({ error }: Failed): Promise<CallResult> {
+  async function refuse({ error, source }: Failing): Promise<CallResult> {
     await record(error.type);
     const { cause, ...safe } = error;
     const level = cause === undefined ? 'info' : 'warn';
@@ -54,20 +56,22 @@ export async function execute(parts: GateParts, call: Call, admission: Admission
       { requestId, tool: entry.tool, type: error.type, why: error.message, cause },
       'tool call failed',
     );
-    return { ok: false, error: safe, requestId, durationMs: elapsed() };
+    return { ok: false, error: safe, source, requestId, ran: admission.ok, durationMs: elapsed() };
   }
 
   if (!admission.ok) return refuse(admission);
-  const { tool } = admission.value;
+  const { tool, args } = admission.value;
 
   const recordedFirst = hasEffects(tool) ? await record('started') : undefined;
   if (recordedFirst?.ok === false) return refuse(recordedFirst);
 
   const result = await runAndClean(parts, call, admission.value).catch(unexpected);
+  const seen = result.ok ? result.value.value : 'source' in result ? result.error.message : undefined;
+  if (seen !== undefined && call.labelsResults !== false) call.ledger?.addResult({ tool, args, value: seen });
   if (!result.ok) return refuse(result);
 
   const recorded = await record('ok', result.value.sanitization.patterns_detected);
   // Effects that happened are on record and must be reported; any other result is released only once recorded.
   if (!recorded.ok && !recordedFirst) return refuse(recorded);
-  return { ok: true, ...result.value, source: tool.source, requestId, durationMs: elapsed() };
+  return { ok: true, ...result.value, source: tool.source, requestId, ran: true, durationMs: elapsed() };
 }

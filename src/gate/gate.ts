@@ -4,16 +4,20 @@ import { unexpected } from '../base/failure.ts';
 import { admit, type Call, refusal } from './admit.ts';
 import { execute } from './execute.ts';
 import { tierIncludes } from './limits.ts';
+import { createLedger } from './policy/ledger.ts';
 import { createSpending } from './spending.ts';
+import type { Tool } from './tool.ts';
 import type { Gate, GateParts, GateRequest, RequestOptions } from './types.ts';
 
 /** The one path by which a tool runs. Any step that cannot decide refuses. */
 export function buildGate(parts: GateParts): Gate {
-  const names = parts.tools.map(({ name }) => name);
+  const tools = (): readonly Tool[] => (typeof parts.tools === 'function' ? parts.tools() : parts.tools);
+  const names = tools().map(({ name }) => name);
   const repeated = names.find((name, index) => names.indexOf(name) !== index);
   if (repeated) throw new TypeError(`Two tools are named "${repeated}".`);
 
   function openRequest({ caller = OWNER, requestId = randomUUID(), ...request }: RequestOptions = {}): GateRequest {
+    const ledger = request.ledger ?? createLedger();
     const spending = createSpending();
     let previous: Promise<unknown> = Promise.resolve();
     return {
@@ -21,9 +25,17 @@ export function buildGate(parts: GateParts): Gate {
         return spending.exhausted;
       },
       async call(name, given, options) {
-        const call: Call = { ...request, ...options, name: String(name), given, caller, requestId, spending };
+        const call: Call = { ...request, ...options, name: String(name), given, caller, requestId, ledger, spending };
         // Admitted one at a time, so that the budget goes to the earliest calls; they may then run side by side.
-        const admission = previous.then(() => admit(parts, call)).catch((cause) => refusal(unexpected(cause)));
+        const admission = previous
+          .then(() =>
+            admit(
+              parts,
+              call,
+              tools().find((tool) => tool.name === name),
+            ),
+          )
+          .catch((cause) => refusal(unexpected(cause)));
         previous = admission;
         return execute(parts, call, await admission);
       },
@@ -31,7 +43,7 @@ export function buildGate(parts: GateParts): Gate {
   }
 
   return {
-    toolsFor: (caller) => parts.tools.filter((tool) => tierIncludes(parts.limits, caller.tier, tool)),
+    toolsFor: (caller) => tools().filter((tool) => tierIncludes(parts.limits, caller.tier, tool)),
     openRequest,
     call: (name, args, options) => openRequest(options).call(name, args, options),
   };

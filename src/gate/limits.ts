@@ -47,6 +47,7 @@ export const limitsSchema = z.strictObject({
       owner: budget(12, 180_000, 600_000),
     })
     .prefault({}),
+  approvalMs: positive.default(15 * 60_000),
   messageChars: positive.default(100_000),
   resultChars: positive.default(512 * 1024),
   fetch: z

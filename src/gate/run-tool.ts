@@ -1,16 +1,14 @@
-import type { Caller } from '../base/caller.ts';
 import { type Failed, fail, ok, type Result } from '../base/failure.ts';
 import { describeDuration } from '../base/text.ts';
 import type { Arguments } from './arguments.ts';
-import { type Tool, ToolFailure } from './tool.ts';
+import { type Tool, type ToolContext, ToolFailure } from './tool.ts';
 
-export interface Run {
+export interface Run extends Pick<ToolContext, 'caller' | 'requestId' | 'conversationId' | 'ledger'> {
   tool: Tool;
   args: Arguments;
-  caller: Caller;
-  requestId: string;
   timeoutMs: number;
   signal: AbortSignal | undefined;
+  onProgress?: ToolContext['progress'];
 }
 
 export interface RawResult {
@@ -25,7 +23,7 @@ export function stopped(): Failed {
 }
 
 /** Runs the tool, and returns when time is up or the request stops even if the tool ignores its signal. */
-export async function runTool({ tool, args, caller, requestId, timeoutMs, signal }: Run): Promise<RunResult> {
+export async function runTool({ tool, args, timeoutMs, signal, onProgress, ...context }: Run): Promise<RunResult> {
   if (signal?.aborted) return stopped();
   const controller = new AbortController();
   let hidden: string[] = [];
@@ -33,8 +31,8 @@ export async function runTool({ tool, args, caller, requestId, timeoutMs, signal
   async function run(): Promise<RunResult> {
     try {
       const value = await tool.run(args, {
-        caller,
-        requestId,
+        ...context,
+        progress: (update) => void (controller.signal.aborted || onProgress?.(update)),
         signal: controller.signal,
         fail: ({ type, message, ...details }) => new ToolFailure(fail(type, message, details).error, true),
         relay: ({ error }) => new ToolFailure(error, false),

@@ -1,7 +1,9 @@
 import type { z } from 'zod';
 import type { Caller } from '../base/caller.ts';
 import type { Failure, FailureType } from '../base/failure.ts';
+import type { Json } from '../base/json.ts';
 import type { Finding, Sanitization } from '../sanitize/types.ts';
+import type { Ledger } from './policy/ledger.ts';
 
 export const EFFECTS = ['reads', 'reachesOutside', 'changes', 'destroys'] as const;
 export type Effect = (typeof EFFECTS)[number];
@@ -35,6 +37,12 @@ export interface ToolContext {
   fail(failure: { type: FailureType; message: string; retryable?: boolean }): ToolFailure;
   /** @internal As `fail`, for a failure of Postern's own, whose message holds no outside text. */
   relay(failed: { error: Failure }): ToolFailure;
+  /** @internal Set when the call belongs to a chat. */
+  conversationId?: string;
+  /** @internal What the caller's model has seen. */
+  ledger?: Ledger;
+  /** @internal Shows the person something while the tool runs. */
+  progress(update: Json): void;
   /** @internal Hands over text that was left out because a person would not see it, to be searched for instructions. */
   reportHidden(texts: readonly string[]): void;
 }
@@ -71,6 +79,10 @@ export interface ToolDefinition<Input extends z.ZodObject = z.ZodObject, Raw = u
   maxResultChars?: number;
   /** @internal Leaves terminal escapes in, for a result that must equal its input wherever nothing was found. */
   keepEscapes?: boolean;
+  /** @internal Its arguments go only to a provider that the operator chose, or back to the user, so it never asks. */
+  vouchedDestination?: boolean;
+  /** @internal What it changes after untrusted content has no effect until a person confirms it, so it never asks. */
+  waitsForReview?: boolean;
 }
 
 export interface Tool extends ToolDefinition {

@@ -1,12 +1,14 @@
 import type { AuditEntry } from '../audit/entry.ts';
 import type { Caller } from '../base/caller.ts';
 import type { Failure, Result } from '../base/failure.ts';
+import type { Json } from '../base/json.ts';
 import type { Logger } from '../base/logger.ts';
 import type { Arguments } from './arguments.ts';
 import type { CleanResult, Sanitizer } from './clean-result.ts';
 import type { Budget, Limits } from './limits.ts';
 import type { Meter } from './meter.ts';
 import type { Policy, Verdict } from './policy/decide.ts';
+import type { Ledger } from './policy/ledger.ts';
 import type { Source, Tool } from './tool.ts';
 
 /** A call that the policy will let through only with a person's yes. */
@@ -23,7 +25,8 @@ export type Approver = (question: Question) => Promise<Result<void>>;
 
 /** What a gate is built from. */
 export interface GateParts {
-  tools: readonly Tool[];
+  /** A function, where the list can change. */
+  tools: readonly Tool[] | (() => readonly Tool[]);
   limits: Limits;
   meter: Meter;
   policy: Policy;
@@ -42,16 +45,34 @@ export interface RequestOptions {
   signal?: AbortSignal;
   /** In place of the budget of the caller's tier. */
   budget?: Budget;
+  /** What the conversation has seen. Share one between its requests; the gate adds each call and result to it. */
+  ledger?: Ledger;
+  /** @internal False where the caller adds results to the ledger itself, at the moment that its model sees them. */
+  labelsResults?: boolean;
+  /** @internal */
+  conversationId?: string;
 }
 
 export interface CallOptions {
   /** Without one, a call that needs approval is refused. */
   approve?: Approver;
+  /** @internal Gets what the tool reports while it runs. That is not sanitized, and is not for a model. */
+  onProgress?(update: Json): void;
 }
 
-export type CallResult = { requestId: string; durationMs: number } & (
+export type CallResult = {
+  requestId: string;
+  durationMs: number;
+  /** The gate let the call through, whatever came of it. */
+  ran?: boolean;
+} & (
   | ({ ok: true; source: Source } & CleanResult)
-  | { ok: false; error: Failure }
+  | {
+      ok: false;
+      error: Failure;
+      /** Set where the message may quote what the tool read. */
+      source?: Source;
+    }
 );
 
 /** Calls that share one budget. */

@@ -2,6 +2,9 @@
 import type { Tier } from '../base/caller.ts';
 import type { ErrorBody } from '../base/failure.ts';
 
+export type { Approval, Grant } from '../approvals/types.ts';
+export type { AuditRecord, AuditVerification } from '../audit/entry.ts';
+
 export type ApiError = ErrorBody['error'];
 
 export interface Session {
@@ -31,6 +34,8 @@ interface Removal {
 export interface CallData {
   startedAt: number;
   durationMs?: number;
+  /** Set once the call has had to wait for a person. */
+  approvalId?: string;
   removed?: (Removal & { count: number })[];
 }
 
@@ -52,6 +57,7 @@ export type UiPart =
       | { state: 'output-error'; errorText: string }
     ))
   | { type: 'data-call'; id: string; data: CallData }
+  | { type: 'data-links'; id: 'links'; data: { checked: string[]; unchecked: string[] } }
   | { type: 'data-error'; data: ApiError };
 
 /** A stored message, in the form of the AI SDK's UIMessage. */

@@ -80,3 +80,8 @@ export const ownerOnly: MiddlewareHandler<Env> = async (c, next) => {
   if (tier === 'owner' && !toolsOnly) return next();
   return refuse(c, fail('authorization', 'Only the owner can do this, and not with a tools-only token.'));
 };
+
+export const notToolsOnly: MiddlewareHandler<Env> = async (c, next) =>
+  c.var.caller.toolsOnly
+    ? refuse(c, fail('authorization', 'A tools-only token cannot do this. Ask the user.'))
+    : next();

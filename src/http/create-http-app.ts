@@ -7,6 +7,8 @@ import { fail, unexpected } from '../base/failure.ts';
 import { authenticate } from './authenticate.ts';
 import { type Env, refuse } from './context.ts';
 import { checkOrigin } from './origin-check.ts';
+import { approvalRoutes, grantRoutes } from './routes/approvals.ts';
+import { auditRoutes } from './routes/audit.ts';
 import { chatRoutes } from './routes/chat.ts';
 import { conversationRoutes } from './routes/conversations.ts';
 import { modelSettingsRoutes } from './routes/model-settings.ts';
@@ -65,6 +67,9 @@ export function createHttpApp(app: App): Hono<Env> {
   http.route('/api', sessionRoutes(app));
   http.route('/api/conversations', conversationRoutes(app));
   http.route('/api/tools', toolRoutes(app));
+  http.route('/api/approvals', approvalRoutes(app));
+  http.route('/api/grants', grantRoutes(app));
+  http.route('/api/audit', auditRoutes(app));
   http.route('/api/settings/model', modelSettingsRoutes(app));
   http.route('/', uiRoutes());
 

@@ -2,13 +2,13 @@ import type { Message, Reply, ToolPart } from '../conversations/message.ts';
 import type { CallData, ReplyMetadata, UiMessage, UiPart } from './api-types.ts';
 
 /** Counts only: the removed text has a route of its own, so a program that reads the stream never meets it. */
-export function callData({ startedAt, durationMs, result }: ToolPart): CallData {
+export function callData({ startedAt, durationMs, approvalId, result }: ToolPart): CallData {
   const groups = new Map<string, NonNullable<CallData['removed']>[number]>();
   for (const { kind, name, hidden } of result?.removed ?? []) {
     const key = `${kind} ${name} ${hidden}`;
     groups.set(key, { kind, name, hidden, count: (groups.get(key)?.count ?? 0) + 1 });
   }
-  return { startedAt, durationMs, removed: result && [...groups.values()] };
+  return { startedAt, durationMs, approvalId, removed: result && [...groups.values()] };
 }
 
 export function errorText({ error }: ToolPart): string {
@@ -39,6 +39,7 @@ export function toUiMessage(message: Message): UiMessage {
       part.type === 'tool' ? toolParts(part) : [{ type: part.type, text: part.text, state: 'done' }],
     ),
   ]);
+  if (message.links) parts.push({ type: 'data-links', id: 'links', data: message.links });
   if (message.error) parts.push({ type: 'data-error', data: message.error });
   return { id, role, parts, metadata: replyMetadata(message) };
 }

@@ -16,7 +16,10 @@ function toChunks(event: TurnEvent): Chunk[] {
     case 'step-start':
       return [{ type: 'start-step' }];
     case 'step-end':
-      return [{ type: 'finish-step' }];
+      return [
+        ...(event.links ? [{ type: 'data-links', id: 'links', data: event.links }] : []),
+        { type: 'finish-step' },
+      ];
     case 'text-start':
       return [{ type: `${event.kind}-start`, id: event.id }];
     case 'text-delta':
@@ -30,6 +33,10 @@ function toChunks(event: TurnEvent): Chunk[] {
         { type: 'data-call', id: callId, data: callData(event.part) },
       ];
     }
+    case 'call-waits':
+      return [{ type: 'data-call', id: event.part.callId, data: callData(event.part) }];
+    case 'call-progress':
+      return [{ type: 'data-progress', transient: true, data: { callId: event.callId, update: event.update } }];
     case 'call-end': {
       const { callId, result } = event.part;
       return [

@@ -25,6 +25,8 @@ export const settingsSchema = z.object({
   allowHostsFor: z.enum(TIERS).default('owner'),
   guests: flag.default(false),
   rules: json(z.array(ruleSchema)).default([]),
+  policy: z.enum(['default', 'strict']).default('default'),
+  trustedSources: list(z.string()).default([]),
   limits: json(limitsSchema).prefault({}),
   logLevel: z.enum(['debug', 'info', 'warn', 'error', 'silent']).optional(),
 });

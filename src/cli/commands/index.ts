@@ -1,5 +1,7 @@
 import type { Command } from 'commander';
 import type { Run } from '../terminal.ts';
+import { addApprovals } from './approvals.ts';
+import { addAudit } from './audit.ts';
 import { addDoctor } from './doctor.ts';
 import { addFetch } from './fetch.ts';
 import { addLink } from './link.ts';
@@ -14,6 +16,8 @@ export const COMMANDS: readonly ((program: Command, run: Run) => void)[] = [
   addMcp,
   addFetch,
   addSanitize,
+  addApprovals,
+  addAudit,
   addToken,
   addLink,
   addDoctor,

@@ -7,6 +7,7 @@ import { toolPartsOf } from '../../conversations/message.ts';
 import { textArgument } from '../../gate/arguments.ts';
 import { describeFinding } from '../../sanitize/index.ts';
 import type { ConversationDetail, ConversationList, RemovedList } from '../api-types.ts';
+import { notToolsOnly } from '../authenticate.ts';
 import { type Env, readBody, refuse } from '../context.ts';
 import { toUiMessage } from '../ui-messages.ts';
 import { streamTurn } from '../ui-stream.ts';
@@ -46,9 +47,8 @@ export function conversationRoutes({ agent, conversations }: App): Hono<Env> {
       await agent.running(c.var.caller, c.req.param('id'))?.stop();
       return c.body(null, 204);
     })
-    .get('/:id/calls/:callId/removed', async (c) => {
+    .get('/:id/calls/:callId/removed', notToolsOnly, async (c) => {
       const { caller } = c.var;
-      if (caller.toolsOnly) return refuse(c, fail('authorization', 'Removed text is not shown to a tools-only token.'));
       const conversation = await conversations(caller).get(c.req.param('id'));
       const part = toolPartsOf(conversation?.messages ?? []).find(({ callId }) => callId === c.req.param('callId'));
       if (!part) return refuse(c, fail('validation', 'This conversation has no such finished call.', { status: 404 }));

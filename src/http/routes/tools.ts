@@ -3,7 +3,7 @@ import type { App } from '../../app.ts';
 import { inputSchemaOf } from '../../gate/json-schema.ts';
 import { type Env, readJson, refuse } from '../context.ts';
 
-export function toolRoutes({ gate }: App): Hono<Env> {
+export function toolRoutes({ gate, approver }: App): Hono<Env> {
   return new Hono<Env>()
     .get('/', (c) => {
       const items = gate.toolsFor(c.var.caller).map((tool) => {
@@ -18,6 +18,7 @@ export function toolRoutes({ gate }: App): Hono<Env> {
         caller,
         requestId,
         signal: c.req.raw.signal,
+        approve: approver({ wait: false }),
       });
       if (!result.ok) return refuse(c, result);
       return c.body(JSON.stringify(result.value), 200, { 'Content-Type': 'application/json' });

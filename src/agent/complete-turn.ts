@@ -1,0 +1,25 @@
+import { errorBody, type Failed, fail, unexpected } from '../base/failure.ts';
+import type { Logger } from '../base/logger.ts';
+import type { Reply } from '../conversations/message.ts';
+import { SHUTDOWN } from '../gate/stored-approver.ts';
+import type { Turn, Work } from './turn.ts';
+
+/** Does a turn's work and stores the reply, however it ended. Never rejects. */
+export async function completeTurn(turn: Turn, work: Work, logger: Logger): Promise<Reply> {
+  const { reply, requestId, signal } = turn;
+
+  function failWith({ error }: Failed): void {
+    logger.warn({ requestId, type: error.type, why: error.message, cause: error.cause }, 'reply failed');
+    reply.status = 'failed';
+    reply.error = errorBody(error, requestId).error;
+  }
+
+  turn.emit({ type: 'start', messageId: reply.id });
+  const result = await work(turn).catch(unexpected);
+  if (turn.gate.budgetExhausted) reply.budgetExhausted = true;
+  if (signal.aborted) reply.status = signal.reason === SHUTDOWN ? 'interrupted' : 'stopped';
+  else if (result.ok) reply.status = 'done';
+  else failWith(result);
+  await turn.save().catch((cause) => failWith(fail('internal', 'The reply could not be stored.', { cause })));
+  return reply;
+}

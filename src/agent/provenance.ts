@@ -1,0 +1,55 @@
+import { isPlainObject } from '../base/json.ts';
+import type { Message, Reply, TextPart, ToolPart } from '../conversations/message.ts';
+import { createLedger, type Ledger } from '../gate/policy/ledger.ts';
+import { EFFECTS, type Tool } from '../gate/tool.ts';
+import { carriesForeignText } from './commands.ts';
+
+/** The label is the one stored with the result, so it holds even if the tool has since changed or gone. */
+function callOf(part: ToolPart, tools: readonly Tool[]) {
+  const tool = tools.find(({ name }) => name === part.name) ?? {
+    name: part.name,
+    effects: EFFECTS,
+    source: 'untrusted',
+  };
+  const args = isPlainObject(part.input) && !carriesForeignText(part.name) ? part.input : {};
+  return { tool: { ...tool, source: part.result?.source ?? part.errorSource ?? tool.source }, args };
+}
+
+/** Results count from when the model sees them, which is after all the calls of their step were made. */
+export function addResults(ledger: Ledger, step: readonly (TextPart | ToolPart)[], tools: readonly Tool[]): void {
+  for (const part of step) {
+    if (part.type !== 'tool' || !(part.result || part.errorSource)) continue;
+    ledger.addResult({ ...callOf(part, tools), value: part.result ? part.result.output : part.error?.message });
+  }
+}
+
+/** Labels a whole conversation from what is stored, whether or not all of it still fits the model's window. */
+export function ledgerOf(history: readonly Message[], tools: readonly Tool[]): Ledger {
+  const ledger = createLedger();
+  for (const message of history) {
+    if (message.role === 'user') {
+      if (!carriesForeignText(message.command)) ledger.addText({ label: 'user', text: message.text });
+      continue;
+    }
+    for (const step of message.steps) {
+      for (const part of step) if (part.type === 'tool' && part.ran) ledger.addCall(callOf(part, tools));
+      addResults(ledger, step, tools);
+    }
+  }
+  return ledger;
+}
+
+const LINK = /\b(?:https?:\/\/|mailto:)(?:[^\s<>"`()[\]]|\([^\s<>"`()]{0,500}\))+/gi;
+
+/** Sorts a reply's links into those that the user, a page or a search gave, and those that the model composed. */
+export function checkLinks(reply: Reply, ledger: Ledger): Reply['links'] {
+  const written = reply.steps.flat().flatMap((part) => (part.type === 'text' ? (part.text.match(LINK) ?? []) : []));
+  const links = { checked: new Set<string>(), unchecked: new Set<string>() };
+  for (const link of new Set(written)) {
+    const bare = link.replace(/[.,;:!?*_~']{1,10}$/, '');
+    const given = [link, bare].filter((url) => ledger.isCheckedLink(url));
+    for (const url of given) links.checked.add(URL.parse(url)?.href ?? url);
+    if (given.length === 0) links.unchecked.add(URL.parse(bare)?.href ?? bare);
+  }
+  return written.length > 0 ? { checked: [...links.checked], unchecked: [...links.unchecked] } : undefined;
+}

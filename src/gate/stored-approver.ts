@@ -1,0 +1,63 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type Approvals, hashArguments } from '../approvals/approvals.ts';
+import type { Grants } from '../approvals/grants.ts';
+import type { Approval } from '../approvals/types.ts';
+import { fail, ok, type Result } from '../base/failure.ts';
+import type { Json } from '../base/json.ts';
+import { stopped } from './run-tool.ts';
+import type { Approver, Question } from './types.ts';
+
+export interface ApproverOptions {
+  /** Wait for the answer. Otherwise the call fails with how to approve it, and passes once when it is made again. */
+  wait: boolean;
+  conversationId?: string;
+  callId?: string;
+  onAsk?(approval: Approval): void | Promise<void>;
+  /** Calls that the person has refused. They are not asked about again while this set is in use. */
+  refused?: Set<string>;
+}
+
+/** An abort with this reason leaves the request pending, to be answered after the restart. */
+export const SHUTDOWN = new Error('Postern is shutting down.');
+
+/** The answer may come from another process, such as the CLI, so the database is what is watched. */
+const POLL_MS = 200;
+
+const denied = () =>
+  fail('authorization', 'The user did not approve this call. Do not try it again; tell them what was left undone.');
+
+export function createStoredApprover(approvals: Approvals, grants: Grants, options: ApproverOptions): Approver {
+  const { conversationId = null, callId = null, refused } = options;
+
+  async function waitFor(approval: Approval, { caller, signal }: Question): Promise<Result<void>> {
+    let status = await approvals.statusOf(approval.id);
+    while (status === 'pending' && !signal?.aborted) {
+      await sleep(POLL_MS, undefined, { signal }).catch(() => {});
+      status = await approvals.statusOf(approval.id);
+    }
+    if (signal?.reason === SHUTDOWN) return stopped();
+    if (status === 'approved' && !signal?.aborted && (await approvals.use(caller.id, approval))) return ok(undefined);
+    await approvals.withdraw(approval.id);
+    return signal?.aborted ? stopped() : denied();
+  }
+
+  return async (question) => {
+    const { caller, verdict } = question;
+    const { reason, doubts = [], destinations = [] } = verdict;
+    const call = { tool: question.tool.name, args: question.args as Json, destinations, conversationId };
+    const key = `${call.tool} ${hashArguments(call.args)}`;
+    if (refused?.has(key)) return denied();
+    if ((await approvals.use(caller.id, call)) || (await grants.cover(caller.id, call))) return ok(undefined);
+
+    const opened = await approvals.open(caller.id, { ...call, reason, doubts, callId });
+    if (!opened.ok) return opened;
+    await options.onAsk?.(opened.value);
+    if (!options.wait) {
+      const how = `The user can approve it on Postern's Approvals page or with "postern approvals approve ${opened.value.id}"`;
+      return fail('authorization', `This call needs approval. ${reason} ${how}; then make the same call again.`);
+    }
+    const answer = await waitFor(opened.value, question);
+    if (!answer.ok) refused?.add(key);
+    return answer;
+  };
+}
