@@ -10,6 +10,7 @@ const LAYERS = [
   ['agent'],
   ['tools'],
   ['settings'],
+  ['upstream'],
   ['gate'],
   ['web', 'sandbox', 'providers'],
   ['accounts', 'approvals', 'audit', 'conversations', 'jobs', 'memory', 'quota', 'vault'],

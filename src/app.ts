@@ -9,9 +9,10 @@ import { ok } from './base/failure.ts';
 import { lazy } from './base/lazy.ts';
 import type { Logger } from './base/logger.ts';
 import { type Conversations, conversationsOf } from './conversations/conversations.ts';
+import type { Sanitizer } from './gate/clean-result.ts';
 import { buildGate } from './gate/gate.ts';
 import { createMeter } from './gate/meter.ts';
-import { createPolicy } from './gate/policy/decide.ts';
+import { createPolicy, type PolicyOptions } from './gate/policy/decide.ts';
 import { type ApproverOptions, createStoredApprover } from './gate/stored-approver.ts';
 import type { Tool } from './gate/tool.ts';
 import type { Approver, Gate } from './gate/types.ts';
@@ -37,6 +38,7 @@ export interface App {
   approver(options: ApproverOptions): Approver;
   modelSettings: ModelSettings;
   services: ToolServices;
+  sanitizer: Sanitizer;
   gate: Gate;
   agent: Agent;
   conversations(caller: Caller): Conversations;
@@ -48,6 +50,8 @@ export interface AppOptions {
   logger: Logger;
   /** Served beside Postern's own. */
   extraTools?: readonly Tool[] | (() => readonly Tool[]);
+  /** Laid over what the settings say. */
+  policy?: PolicyOptions;
 }
 
 function configuredModel({ modelUrl, model, modelKey }: Settings): ModelConfig | undefined {
@@ -55,7 +59,7 @@ function configuredModel({ modelUrl, model, modelKey }: Settings): ModelConfig |
 }
 
 /** Builds everything from the settings. What only some commands use is loaded when it is first needed. */
-export async function openApp({ settings, logger, extraTools = [] }: AppOptions): Promise<App> {
+export async function openApp({ settings, logger, extraTools = [], policy }: AppOptions): Promise<App> {
   const { limits } = settings;
   const database = await openDatabase(settings.dataDir);
   const vault = createVault(database, settings.secret);
@@ -81,13 +85,14 @@ export async function openApp({ settings, logger, extraTools = [] }: AppOptions)
   };
 
   const meter = createMeter(limits, createDatabaseQuota(database));
+  const sanitizer: Sanitizer = sanitize;
   const ownTools = allTools(settings, services);
   const gate = buildGate({
     tools: () => [...ownTools, ...(typeof extraTools === 'function' ? extraTools() : extraTools)],
     limits,
     meter,
-    policy: createPolicy(settings.rules, { mode: settings.policy, trustedSources: settings.trustedSources }),
-    sanitizer: sanitize,
+    policy: createPolicy(settings.rules, { mode: settings.policy, trustedSources: settings.trustedSources, ...policy }),
+    sanitizer,
     logger,
     verifyCaller: accounts.verify,
     audit: audit.append,
@@ -112,6 +117,7 @@ export async function openApp({ settings, logger, extraTools = [] }: AppOptions)
     approver,
     modelSettings,
     services,
+    sanitizer,
     gate,
     agent,
     conversations,

@@ -103,7 +103,7 @@ export function createApprovals(database: Database, lifetimeMs: number): Approva
       }
       return database.transaction().execute(async (transaction) => {
         const { numUpdatedRows } = await transaction
-.withTables<{ approvals: Row }>()
+          .withTables<{ approvals: Row }>()
           .updateTable('approvals')
           .set({ status: approve ? 'approved' : 'denied', expires_at: Date.now() + lifetimeMs })
           .where('id', '=', id)

@@ -67,5 +67,6 @@ export function validateArguments(tool: Tool, given: unknown): Result<Arguments>
   const extra = droppedKey(given, parsed.data);
   if (extra !== undefined) return refuse(`there is no argument "${oneLine(extra, 80)}"`);
   const blank = NEVER_BLANK.find((key) => typeof given[key] === 'string' && isBlank(given[key]));
-  return blank ? refuse(`${blank}: must not be blank`) : ok(deepFreeze(parsed.data));
+  // Another server's schema says for itself whether a blank query has a meaning.
+  return blank && !tool.inputSchema ? refuse(`${blank}: must not be blank`) : ok(deepFreeze(parsed.data));
 }

@@ -12,11 +12,12 @@ import type { CallResult, GateParts } from './types.ts';
 type Failing = Failed & { source?: Source };
 
 async function runAndClean(parts: GateParts, call: Call, admitted: Admitted): Promise<Result<CleanResult> | Failing> {
-  const { requestId, signal, spending, conversationId, ledger, onProgress } = call;
+  const { requestId, signal, spending, conversationId, ledger, onProgress, setAside } = call;
   const { tool, args, caller, budget } = admitted;
+  const context = { caller, requestId, signal, conversationId, ledger, onProgress, setAside };
   const started = performance.now();
   const timeoutMs = spending.timeLeft(budget);
-  const raw = await runTool({ tool, args, caller, requestId, signal, conversationId, ledger, onProgress, timeoutMs });
+  const raw = await runTool({ tool, args, timeoutMs, ...context });
   spending.addTime(performance.now() - started);
   if (raw.ok)
     return cleanResult(admitted, raw.value, { sanitizer: parts.sanitizer, maxChars: parts.limits.resultChars });

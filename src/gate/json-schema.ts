@@ -16,7 +16,7 @@ function toJsonSchema(schema: z.ZodObject, io: 'input' | 'output'): ObjectSchema
 }
 
 export function inputSchemaOf(tool: Tool): ObjectSchema {
-  return toJsonSchema(tool.input, 'input');
+  return tool.inputSchema ?? toJsonSchema(tool.input, 'input');
 }
 
 /** Open to further keys, so that a client holding this schema accepts a later release's results. */

@@ -3,7 +3,7 @@ import { describeDuration } from '../base/text.ts';
 import type { Arguments } from './arguments.ts';
 import { type Tool, type ToolContext, ToolFailure } from './tool.ts';
 
-export interface Run extends Pick<ToolContext, 'caller' | 'requestId' | 'conversationId' | 'ledger'> {
+export interface Run extends Pick<ToolContext, 'caller' | 'requestId' | 'conversationId' | 'ledger' | 'setAside'> {
   tool: Tool;
   args: Arguments;
   timeoutMs: number;

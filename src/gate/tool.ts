@@ -43,6 +43,8 @@ export interface ToolContext {
   ledger?: Ledger;
   /** @internal Shows the person something while the tool runs. */
   progress(update: Json): void;
+  /** @internal Keeps base64 out of the result, where it would be cut. Returns the text that stands for it there. */
+  setAside?(base64: string): string;
   /** @internal Hands over text that was left out because a person would not see it, to be searched for instructions. */
   reportHidden(texts: readonly string[]): void;
 }
@@ -71,6 +73,8 @@ export interface ToolDefinition<Input extends z.ZodObject = z.ZodObject, Raw = u
   quota?: string;
   /** Returns anything that JSON can hold. */
   run(args: z.output<Input>, context: ToolContext): Raw | ToolFailure | Promise<Raw | ToolFailure>;
+  /** @internal Another server's own JSON Schema, which `input` enforces and which is listed in its place. */
+  inputSchema?: { type: 'object' } & Record<string, unknown>;
   /** @internal The shape of what the caller gets. */
   output?: z.ZodObject;
   /** @internal Gives the sanitized result its final shape. */

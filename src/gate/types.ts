@@ -9,7 +9,7 @@ import type { Budget, Limits } from './limits.ts';
 import type { Meter } from './meter.ts';
 import type { Policy, Verdict } from './policy/decide.ts';
 import type { Ledger } from './policy/ledger.ts';
-import type { Source, Tool } from './tool.ts';
+import type { Source, Tool, ToolContext } from './tool.ts';
 
 /** A call that the policy will let through only with a person's yes. */
 export interface Question {
@@ -58,6 +58,8 @@ export interface CallOptions {
   approve?: Approver;
   /** @internal Gets what the tool reports while it runs. That is not sanitized, and is not for a model. */
   onProgress?(update: Json): void;
+  /** @internal */
+  setAside?: ToolContext['setAside'];
 }
 
 export type CallResult = {
