@@ -1,0 +1,50 @@
+import { fail, ok, type Result } from '../../base/failure.ts';
+import { type Entry, readConfig } from './entries.ts';
+import { type Launch, launchOf, type Setting } from './launch.ts';
+
+export type McpServer = { name: string; disabled: boolean } & (
+  | { transport: 'stdio'; command: string; args: string[]; env: Record<string, string>; cwd?: string }
+  | { transport: 'http' | 'sse'; url: string; headers: Record<string, string> }
+);
+
+const recordOf = (settings: readonly Setting[]): Record<string, string> =>
+  Object.fromEntries(settings.map(({ name, text }) => [name, text]));
+
+/** Fails for a text that is no MCP config at all, so that the wrong file is never called safe. */
+export function readLaunches(text: string): Result<{ launches: Launch[]; inputs: Entry[] }> {
+  const config = readConfig(text);
+  if (!config.ok) return config;
+  if (!config.value.isMcpConfig) {
+    return fail(
+      'validation',
+      'No MCP server was found from line 1 on. Expected a list such as "mcpServers", or one server with a "command" or a "url".',
+    );
+  }
+  const launches: Launch[] = [];
+  for (const entry of config.value.entries) {
+    const launch = launchOf(entry);
+    if (!launch.ok) return launch;
+    launches.push(launch.value);
+  }
+  return ok({ launches, inputs: config.value.inputs });
+}
+
+/** Undefined for a server that its client starts in a way of its own, as for an extension. */
+export function serverOf({ name, fields, argv, env, url, headers }: Launch): McpServer | undefined {
+  const disabled = fields.disabled === true || fields.enabled === false;
+  const [command, ...args] = argv.map(({ text }) => text);
+  if (command !== undefined) {
+    const cwd = typeof fields.cwd === 'string' ? { cwd: fields.cwd } : {};
+    return { name, disabled, transport: 'stdio', command, args, env: recordOf(env), ...cwd };
+  }
+  if (!url) return undefined;
+  const type = fields.type ?? fields.transport ?? fields.transportType;
+  const isSse = type === 'sse' || (!/http/i.test(String(type)) && /\/sse\/?(?:\?|$)/.test(url.text));
+  return { name, disabled, transport: isSse ? 'sse' : 'http', url: url.text, headers: recordOf(headers) };
+}
+
+/** The servers in any client's config. Variables such as `${HOME}` are left as written. */
+export function readMcpServers(text: string): Result<McpServer[]> {
+  const read = readLaunches(text);
+  return read.ok ? ok(read.value.launches.flatMap((launch) => serverOf(launch) ?? [])) : read;
+}
