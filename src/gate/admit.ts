@@ -56,7 +56,7 @@ async function ask(parts: GateParts, call: Call, question: Question): Promise<Re
 
 /** Steps 1 to 6: known tool, arguments, caller, budget, policy, quota. */
 export async function admit(parts: GateParts, call: Call, tool: Tool | undefined): Promise<Admission> {
-  if (!tool) {
+  if (!tool || call.only?.has(tool.name) === false) {
     const name = oneLine(call.name.replace(/[^\w.-]/g, '?'), 64);
     const message = `There is no tool named "${name}", so it has no quota. Use one of the listed tools.`;
     return refusal(fail('rate_limit', message, { retryable: false }));

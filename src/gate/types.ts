@@ -45,6 +45,8 @@ export interface RequestOptions {
   signal?: AbortSignal;
   /** In place of the budget of the caller's tier. */
   budget?: Budget;
+  /** The names of the only tools that this request knows. Default: all. */
+  only?: ReadonlySet<string>;
   /** What the conversation has seen. Share one between its requests; the gate adds each call and result to it. */
   ledger?: Ledger;
   /** @internal False where the caller adds results to the ledger itself, at the moment that its model sees them. */

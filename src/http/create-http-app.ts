@@ -11,6 +11,7 @@ import { approvalRoutes, grantRoutes } from './routes/approvals.ts';
 import { auditRoutes } from './routes/audit.ts';
 import { chatRoutes } from './routes/chat.ts';
 import { conversationRoutes } from './routes/conversations.ts';
+import { mcpRoutes } from './routes/mcp.ts';
 import { modelSettingsRoutes } from './routes/model-settings.ts';
 import { linkRoutes, sessionRoutes } from './routes/session.ts';
 import { toolRoutes } from './routes/tools.ts';
@@ -60,10 +61,11 @@ export function createHttpApp(app: App): Hono<Env> {
   }
 
   http.route('/', linkRoutes(app));
-  for (const path of ['/chat', '/api/*']) {
+  for (const path of ['/chat', '/mcp', '/api/*']) {
     http.use(path, authenticate(app), bodyLimit({ maxSize: MAX_BODY_MB << 20, onError: (c) => refuse(c, tooLarge) }));
   }
   http.route('/chat', chatRoutes(app));
+  http.route('/mcp', mcpRoutes(app));
   http.route('/api', sessionRoutes(app));
   http.route('/api/conversations', conversationRoutes(app));
   http.route('/api/tools', toolRoutes(app));
