@@ -1,15 +1,97 @@
+import { matchesOf, type Span } from '../text/rewrite.ts';
 import type { Finding } from '../types.ts';
+import { KEY_FORMATS } from './key-formats.ts';
+import { findLongWords } from './long-words.ts';
+import { findPrivateKeys } from './private-keys.ts';
 
-const FORMATS: readonly { name: string; pattern: RegExp }[] = [
-  { name: 'API_KEY', pattern: /\b(?:sk-(?=[\w-]{0,40}\d)[\w-]{20,200}|gh[pousr]_\w{36,200}|AKIA[A-Z\d]{16})\b/g },
-  { name: 'PASSWORD', pattern: /(?<=:\/\/[^\s/:@]{1,64}:)(?!\[REDACTED)[^\s/@]{1,128}(?=@)/g },
+/** A secret is the first group of its pattern, which ends where the match does. */
+interface Rule {
+  name: 'API_KEY' | 'PASSWORD';
+  /** Text that every match has. Looking for it is much quicker than running the pattern. */
+  needs?: string;
+  pattern: RegExp;
+  accepts(value: string): boolean;
+}
+
+const PLACEHOLDER = /x{6}|X{6}|0{12}|your|YOUR|[-_](?:here|HERE)$|placeholder/;
+/** `$NAME`, `${name}`, `{{name}}`, `<name>`, `%s`, a row of stars, or a marker. */
+const TEMPLATE = /^(?:\$[A-Z_]+$|\$?[{(<[]|%s$|\^\w+\^$|\*+$|\.+$)|\[REDACTED/;
+
+/** Random strings switch between digits and letters often; names in code do not. A JWT is left alone. */
+function looksRandom(value: string): boolean {
+  return (value.match(/\d[a-z]|[a-z]\d/gi)?.length ?? 0) >= 3 && !value.startsWith('eyJ') && !PLACEHOLDER.test(value);
+}
+
+const PREFIXED = Object.values(KEY_FORMATS)
+  .map(({ source }) => source)
+  .join('|');
+
+/** Each of these has its whole match inside a long word. */
+const WORD_RULES: readonly Rule[] = [
+  {
+    name: 'API_KEY',
+    pattern: new RegExp(`(?<=^|[^a-zA-Z\\d-]|\\\\[nrt])(${PREFIXED})(?![a-zA-Z\\d])`, 'g'),
+    accepts: (value) => /[\dA-Z]/.test(value) && !/(?:xxxx|XXXX)$|your[-_]|YOUR[-_]/.test(value),
+  },
+  {
+    name: 'API_KEY',
+    pattern:
+      /(?:hooks\.slack\.com\/services\/\w{1,20}\/\w{1,20}\/|discord(?:app)?\.com\/api\/webhooks\/\d{1,20}\/|(?<![\d-])\d{8,10}:(?=AA[\w-]{33}(?![\w-])))([\w-]{20,100})/g,
+    accepts: (value) => !PLACEHOLDER.test(value),
+  },
 ];
 
-/** Finds keys and passwords. Findings may overlap and come in any order. */
+const TEXT_RULES: readonly Rule[] = [
+  {
+    name: 'PASSWORD',
+    needs: '@',
+    pattern: /:\/\/(?:[^\s/:?#"<>[\]]{0,64}|\[REDACTED:\w{1,16}\]):(?!\d{1,5}[?#,'])([^\s/"]{1,128})(?=@[\w[])/g,
+    accepts: (value) => !TEMPLATE.test(value),
+  },
+  {
+    name: 'PASSWORD',
+    needs: '=',
+    pattern: /=(?<=[?&;](?:password|passwd|pwd)=)([^\s&;#"'<>)\\]{1,128})/gi,
+    accepts: (value) => !TEMPLATE.test(value),
+  },
+  {
+    name: 'API_KEY',
+    pattern:
+      /[:=](?<=(?:(?:api|access|account|secret|private|subscription)[ _-]?key|secret|(?:api|access|auth|refresh|session|bot)[ _-]?token)\\?["']? {0,4}.) {0,4}\\?["']?([\w+/~-][\w+/~.-]{14,1000}[\w+/~-]={0,2})/gi,
+    accepts: looksRandom,
+  },
+  {
+    name: 'API_KEY',
+    needs: 'Bearer ',
+    pattern: /Bearer ([\w+/~-][\w+/~.-]{14,1000}[\w+/~-]={0,2})/g,
+    accepts: looksRandom,
+  },
+  {
+    name: 'PASSWORD',
+    needs: 'Basic ',
+    pattern: /uthorization["']?: ["']?Basic ([a-zA-Z\d+/]{12,400}={0,2})/g,
+    accepts: () => true,
+  },
+];
+
+function apply({ name, needs = '', pattern, accepts }: Rule, text: string, offset: number): Finding[] {
+  if (!text.includes(needs)) return [];
+  return matchesOf(pattern, text).flatMap(({ 0: whole, 1: value = '', index }): Finding[] => {
+    const end = offset + index + whole.length;
+    return accepts(value) ? [{ kind: 'secret', name, start: end - value.length, end }] : [];
+  });
+}
+
+/** Finds API keys, private keys and passwords. Findings may overlap and come in any order. */
 export function findSecrets(text: string): Finding[] {
-  return FORMATS.flatMap(({ name, pattern }) =>
-    [...text.matchAll(pattern)].map(
-      (match): Finding => ({ kind: 'secret', name, start: match.index, end: match.index + match[0].length }),
-    ),
-  );
+  const inWords = findLongWords(text).flatMap((word) => {
+    // The character before the word shows whether it begins with the letter of an escape.
+    const start = Math.max(0, word.start - 1);
+    return WORD_RULES.flatMap((rule) => apply(rule, text.slice(start, word.end), start));
+  });
+  return [
+    ...findPrivateKeys(text).map((span: Span): Finding => ({ kind: 'secret', name: 'PRIVATE_KEY', ...span })),
+    ...inWords,
+    ...TEXT_RULES.flatMap((rule) => apply(rule, text, 0)),
+  ];
 }

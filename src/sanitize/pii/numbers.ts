@@ -1,0 +1,47 @@
+import { matchesOf, type Span } from '../text/rewrite.ts';
+import { CARD } from './card.ts';
+import { before, standsAlone } from './context.ts';
+import { IPV4 } from './ip-address.ts';
+import { continuesPhoneList, extensionLength, LABELLED_PHONE, TYPICAL_PHONE } from './phone.ts';
+import { SSN } from './ssn.ts';
+import type { Match, NumberRule } from './types.ts';
+
+/** The one scan of the whole text. The rules see only what it finds. */
+const STRETCH = /\d[\d ()./+\u00a0\u202f\u2010-\u2013-]{4,}\d/g;
+
+/** Where two rules accept the same span, the earlier one names it. */
+const RULES: readonly NumberRule[] = [IPV4, SSN, CARD, TYPICAL_PHONE, LABELLED_PHONE];
+
+function isWhole(rule: NumberRule, text: string, span: Span): boolean {
+  if (rule !== IPV4) return standsAlone(text, span);
+  // Addresses come in ranges and after slashes, so only a letter joins one to its neighbour.
+  return !/(?<!\\)[a-z]$/i.test(before(text, span.start, 2)) && !/^-?[a-z]/i.test(text.slice(span.end, span.end + 2));
+}
+
+/** Finds phone, card and social security numbers and IPv4 addresses. Matches may overlap. */
+export function findNumbers(text: string): Match[] {
+  const found: Match[] = [];
+  let phoneEnd = Number.NEGATIVE_INFINITY;
+  for (const stretch of matchesOf(STRETCH, text)) {
+    const opening = /\(?(?:\+ ?)?$/.exec(before(text, stretch.index, 3))?.[0] ?? '';
+    const offset = stretch.index - opening.length;
+    const plain = (opening + stretch[0]).replace(/[\u00a0\u202f]/g, ' ').replace(/[\u2010-\u2013]/g, '-');
+    const foundBefore = found.length;
+    for (const rule of RULES) {
+      // The loosest rule would swallow the neighbours of what another has found.
+      if (rule === LABELLED_PHONE && found.length > foundBefore) break;
+      for (const { 0: written, index } of matchesOf(rule.shape, plain)) {
+        const value = written.startsWith('(') && !written.includes(')') ? written.slice(1) : written;
+        const last = offset + index + written.length;
+        const span = { start: last - value.length, end: last };
+        const end = last + (rule.name === 'phone' ? extensionLength(text, last) : 0);
+        if (value.length < 6 || !isWhole(rule, text, { start: span.start, end })) continue;
+        const listed = rule === LABELLED_PHONE && continuesPhoneList(value, text, span, phoneEnd);
+        if (!listed && !rule.accepts(value, text, span)) continue;
+        found.push({ name: rule.name, start: span.start, end });
+        if (rule.name === 'phone') phoneEnd = end;
+      }
+    }
+  }
+  return found;
+}

@@ -1,0 +1,82 @@
+import type { Span } from '../text/rewrite.ts';
+import { digitsOf } from './checksums.ts';
+import { before, isInUrl, type Label, labelBefore, names } from './context.ts';
+import type { NumberRule } from './types.ts';
+
+const DATE = /^(?:(?:19|20)\d\d([./-])[01]?\d\1[0-3]?\d|[0-3]?\d([./-])[0-3]?\d\2(?:19|20)?\d\d)(?: |$)/;
+const YEARS = /^\(?(?:19|20)\d\d\)?(?:[ /(-]{1,3}(?:19|20)\d\d\)?)+$/;
+const HOURS = /^[0-2]?\d\.[0-5]\d ?- ?[0-2]?\d\.[0-5]\d$/;
+const AMOUNT = /^\+? ?(?:[1-9]\d{0,2}(?:[ .]\d{3})*[ .]000|\d+\.\d{1,2}|\d{1,2}\.\d+|\d{1,3}\.\d{5,7})$/;
+const CURRENCY_AFTER = /^(?:,\d\d\b| ?(?:[€$£%]|(?:EUR|USD|GBP|kr|bytes|ms)\b))/;
+const LINE_NAME_AFTER =
+  /^(?: ?(?:x|ext\.? ?)\d{1,6})?[ -]{1,3}\(?(?:office|fax|mobile|cell|home|work|phone|tel)\)?[ \t]*(?:[\r\n,;|"]|\\n|\.?$|\.\s)/i;
+const LIST_SEPARATOR = /^"?\s?(?:[,;/|]|,? ?(?:or|and|oder|ou|o))\s{0,8}"?$/;
+
+function isPlausible(value: string, text: string, { end }: Span, minDigits: number): boolean {
+  const { length } = digitsOf(value.replace('(0)', ''));
+  if (length < minDigits || length > 15) return false;
+  return (
+    ![DATE, YEARS, HOURS, AMOUNT].some((form) => form.test(value)) && !CURRENCY_AFTER.test(text.slice(end, end + 7))
+  );
+}
+
+function announcesPhone(label: Label): boolean {
+  if (label.topic !== 'phone' && label.topic !== 'contact') return false;
+  return label.distance === 0 || (label.pointed && label.distance <= 3);
+}
+
+/** A form that only phone numbers have counts unless its surroundings say otherwise. */
+function acceptsTypical(value: string, text: string, span: Span): boolean {
+  if (!isPlausible(value, text, span, 8)) return false;
+  const label = labelBefore(text, span.start);
+  if (names(label, 'phone')) return true;
+  if (isInUrl(text, span.start)) return false;
+  return value.includes('+') || !names(label, 'reference', 'version');
+}
+
+/** Any other run of digits needs a label, before it or, as on a business card, after it. */
+function acceptsLabelled(value: string, text: string, span: Span): boolean {
+  if (digitsOf(value).length < 6) return false;
+  if (LINE_NAME_AFTER.test(text.slice(span.end, span.end + 28))) return isPlausible(value, text, span, 6);
+  const label = labelBefore(text, span.start);
+  if (!announcesPhone(label)) return false;
+  if (label.topic === 'phone')
+    return isPlausible(value, text, span, 6) && (!isInUrl(text, span.start) || text[span.start - 1] === '=');
+  // "message": 1699999999 is a field, while "call 5551234" is an invitation.
+  const invited = label.pointed || /\b(?:call|dial|ring|text|contact)\W{1,4}$/i.test(before(text, span.start, 12));
+  return (invited || /\D/.test(value)) && isPlausible(value, text, span, 7) && !isInUrl(text, span.start);
+}
+
+const TYPICAL_FORMS = [
+  // North America: (555) 123-4567, 1-800-555-0100
+  /(?:\+?(?:00)?1[ .-]?)?(?:\(\d{3}\)[ -]?\d{3}[ .-]?|\d{3}-\d{3}-|\d{3}\.\d{3}\.|[2-9]\d\d \d{3}-)\d{4}/,
+  // International: +44 20 7946 0958, (+49) 30 123456, +41 (0)38 549 02 90
+  /\(?\+ ?[1-9](?:(?:[ ./-]|\)? ?\(|\)[ .-]?)?\d){7,14}/,
+  // A bracketed area code: (020) 7946 0958, (11) 91234-5678
+  /\((?:0\d{1,4}|\d\d)\) ?\d{3,5}[ -]\d{3,4}/,
+  // A trunk prefix or 00, then groups: 01 84 17 61 18, 020 7946 0958, 07700 900123
+  /(?<![\d.-] ?)(?:0[1-9](?:[ .]\d\d){4}|0[1-9]\d{0,2}[ -]\d{3,4}[ -]\d{4}|0[1-9]\d\d \d{3} \d{3}|0[1-9]\d \d{3} \d\d \d\d|0[1-9]\d{3} \d{6}|00[1-9]\d{0,2}(?: \d{2,4}){3,4})(?! ?\d)/,
+];
+
+export const TYPICAL_PHONE: NumberRule = {
+  name: 'phone',
+  shape: new RegExp(`(?:${TYPICAL_FORMS.map(({ source }) => source).join('|')})(?!\\d)`, 'g'),
+  accepts: acceptsTypical,
+};
+
+export const LABELLED_PHONE: NumberRule = {
+  name: 'phone',
+  shape: /(?:\(\d{1,5}\)[ .-]?)?\d{1,20}(?:(?:[ ./-]| [/-] | ?\(\d{1,5}\) ?)\d{1,20}){0,7}/g,
+  accepts: acceptsLabelled,
+};
+
+/** Whether a number goes on a list of phone numbers, whose last one ended at `previousEnd`. */
+export function continuesPhoneList(value: string, text: string, span: Span, previousEnd: number): boolean {
+  if (span.start - previousEnd > 12 || !/[ .-]/.test(value)) return false;
+  return LIST_SEPARATOR.test(text.slice(previousEnd, span.start)) && isPlausible(value, text, span, 7);
+}
+
+/** The length of an extension such as " ext. 12" at `end`, or 0. */
+export function extensionLength(text: string, end: number): number {
+  return /^(?:x|,? ?ext\.? ?| x)\d{1,6}\b/i.exec(text.slice(end, end + 14))?.[0].length ?? 0;
+}
