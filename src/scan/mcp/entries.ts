@@ -109,3 +109,10 @@ export function readConfig(text: string): Result<Config> {
     return fail('validation', `The config is nested more than ${MAX_DEPTH} deep, or has too many parts.`, { cause });
   }
 }
+
+/** Whether a file is blank, or is read without fault and lists no server: a client's other settings, say. */
+export function holdsNoServers(text: string): boolean {
+  if (text.trim() === '') return true;
+  const config = readConfig(text);
+  return config.ok && config.value.entries.length === 0;
+}

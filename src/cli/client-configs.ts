@@ -1,0 +1,61 @@
+import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import type { Terminal } from './terminal.ts';
+
+export interface ClientConfig {
+  client: string;
+  path: string;
+}
+
+/** By client: paths under the home folder, `~/.config`, the system's folder for applications, and the project. */
+const PLACES: Record<string, { home?: string[]; config?: string[]; apps?: string[]; project?: string[] }> = {
+  'Claude Desktop': { apps: ['Claude/claude_desktop_config.json'] },
+  'Claude Code': { home: ['.claude.json'], project: ['.mcp.json'] },
+  Cursor: { home: ['.cursor/mcp.json'], project: ['.cursor/mcp.json'] },
+  'VS Code': {
+    apps: ['Code/User/mcp.json', 'Code/User/settings.json', 'Code - Insiders/User/mcp.json'],
+    project: ['.vscode/mcp.json', '.vscode/settings.json'],
+  },
+  Codex: { home: ['.codex/config.toml'], project: ['.codex/config.toml'] },
+  Zed: { config: ['zed/settings.json'], apps: ['Zed/settings.json'], project: ['.zed/settings.json'] },
+  Windsurf: { home: ['.codeium/windsurf/mcp_config.json'] },
+  'Gemini CLI': { home: ['.gemini/settings.json'], project: ['.gemini/settings.json'] },
+  'Copilot CLI': { home: ['.copilot/mcp-config.json'] },
+  OpenCode: {
+    config: ['opencode/opencode.json', 'opencode/opencode.jsonc'],
+    project: ['opencode.json', 'opencode.jsonc'],
+  },
+  Continue: { home: ['.continue/config.yaml', '.continue/config.json'] },
+  Goose: { config: ['goose/config.yaml'], apps: ['Block/goose/config/config.yaml'] },
+  Amp: { config: ['amp/settings.json'], project: ['.amp/settings.json'] },
+  Cline: { apps: ['Code/User/globalStorage/saoudrizwan.claude-dev/settings/cline_mcp_settings.json'] },
+  'Roo Code': { project: ['.roo/mcp.json'] },
+  Kiro: { home: ['.kiro/settings/mcp.json'], project: ['.kiro/settings/mcp.json'] },
+  'LM Studio': { home: ['.lmstudio/mcp.json'] },
+};
+
+/** The files that exist where the usual MCP clients keep their configs, for this user and in this folder. */
+export function findClientConfigs(
+  { env, cwd }: Pick<Terminal, 'env' | 'cwd'>,
+  platform: NodeJS.Platform = process.platform,
+): ClientConfig[] {
+  const home = (platform === 'win32' ? env.USERPROFILE : env.HOME) || homedir();
+  const config = env.XDG_CONFIG_HOME || join(home, '.config');
+  const appsOf: Partial<Record<NodeJS.Platform, string>> = {
+    darwin: join(home, 'Library', 'Application Support'),
+    win32: env.APPDATA || join(home, 'AppData', 'Roaming'),
+  };
+  const roots = { home, config, apps: appsOf[platform] ?? config, project: cwd };
+
+  const found = new Map<string, ClientConfig>();
+  for (const [client, places] of Object.entries(PLACES)) {
+    for (const [root, files] of Object.entries(places)) {
+      for (const file of files) {
+        const path = join(roots[root as keyof typeof roots], file);
+        if (existsSync(path)) found.set(path, { client, path });
+      }
+    }
+  }
+  return [...found.values()];
+}
