@@ -1,4 +1,3 @@
-import type { Span } from '../text/rewrite.ts';
 import { meaningOf, type Topic } from './label-words.ts';
 
 /** The nearest telling word before a value, in prose or in a JSON, XML or SQL key. */
@@ -54,8 +53,13 @@ const JOINED_BEFORE = /(?:(?<!\\(?=[nrt]))[a-z\d]|[a-z\d][_/-]|\d[.+]|[$€£¥]
 const JOINED_AFTER = /^(?:[a-z\d%]|[_-][a-z\d]|\.\d|\[REDACTED)/i;
 const ABBREVIATED_LABEL = /\b(?:tel|ph|fax|phone|ssn)[/-]?$/i;
 
-/** False for a piece of something longer: a code, a path, a price or a decimal. */
-export function standsAlone(text: string, { start, end }: Span): boolean {
+/** False for the end of something longer: a code, a path, a price or a decimal. */
+export function startsAlone(text: string, start: number): boolean {
   const lead = before(text, start, 7);
-  return (!JOINED_BEFORE.test(lead) || ABBREVIATED_LABEL.test(lead)) && !JOINED_AFTER.test(text.slice(end, end + 9));
+  return !JOINED_BEFORE.test(lead) || ABBREVIATED_LABEL.test(lead);
+}
+
+/** False for the start of something longer. */
+export function endsAlone(text: string, end: number): boolean {
+  return !JOINED_AFTER.test(text.slice(end, end + 9));
 }

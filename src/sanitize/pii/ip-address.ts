@@ -17,7 +17,7 @@ function acceptsV4(value: string, text: string, { start, end }: Span): boolean {
   const lead = before(text, start, 3);
   // A link into a private network names a service, and is of no use without its host.
   if (lead === '://') return !PRIVATE_V4.test(value);
-  if (/[a-z\d]\/$|[=~><]=$|[a-z]-$/i.test(lead)) return false;
+  if (/[a-z]\/$|[=~><]=$|[a-z]-$/i.test(lead)) return false;
   const label = labelBefore(text, start);
   if (label.topic === 'ip' && label.distance === 0) return true;
   if (label.topic === 'version' && label.distance === 0) return false;
