@@ -91,6 +91,10 @@ test.each([
   expect(found(text)).toEqual([]);
 });
 
+test('reads past a digit and ten million spaces', () => {
+  expect(found(`1${' '.repeat(10_000_000)}jane@example.com`)).toEqual(['email jane@example.com']);
+});
+
 describe('exceptions', () => {
   const text = 'Shop +44 20 7946 0958, help@shop.example, jane@example.com, DE89 3704 0044 0532 0130 00';
   const types = (options: SanitizeOptions) => found(text, options).map((finding) => finding.split(' ')[0]);

@@ -6,8 +6,9 @@ import { continuesPhoneList, extensionLength, LABELLED_PHONE, TYPICAL_PHONE } fr
 import { SSN } from './ssn.ts';
 import type { Match, NumberRule } from './types.ts';
 
-/** The one scan of the whole text. The rules see only what it finds. */
-const STRETCH = /\d[\d ()./+\u00a0\u202f\u2010-\u2013-]{4,}\d/g;
+const IN_NUMBER = '[\\d ()./+\\u00a0\\u202f\\u2010-\\u2013-]';
+/** The one scan of the whole text; the rules see only what it finds. `{4,}` would overflow the stack on a long run. */
+const STRETCH = new RegExp(`\\d${IN_NUMBER}{4}${IN_NUMBER}*\\d`, 'g');
 const HOUR_AFTER = /^(?::\d\d|h| ?(?:[ap]\.?m|hours|uhr)\b)/i;
 
 /** Where two rules accept the same span, the earlier one names it. */
