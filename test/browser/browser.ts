@@ -1,3 +1,4 @@
+import { basename, join } from 'node:path';
 import axe from 'axe-core';
 import { type Browser, type BrowserContextOptions, chromium, type Locator, type Page } from 'playwright-core';
 import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
@@ -75,19 +76,41 @@ export function hold(): { pause: Promise<void>; release(): void } {
   return { pause, release };
 }
 
-/** axe finds nothing serious on the page as it stands, in either theme, and nothing sticks out sideways. */
-export async function expectAccessible(page: Page): Promise<void> {
-  await page.evaluate(axe.source);
-  for (const colorScheme of ['dark', 'light'] as const) {
-    await page.emulateMedia({ colorScheme });
-    const { violations } = await page.evaluate<axe.AxeResults>('axe.run({ iframes: false })');
-    const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
-    expect(serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${colorScheme} ${id}: ${html}`))).toEqual([]);
-  }
+let screenshots = 0;
+
+async function saveScreenshot(page: Page, variant: string): Promise<void> {
+  const folder = process.env.POSTERN_TEST_SCREENSHOTS;
+  const test = basename(expect.getState().testPath ?? '', '.test.ts');
+  if (folder) await page.screenshot({ path: join(folder, `${test}-${screenshots}-${variant}.png`) });
+}
+
+async function expectNothingSerious(page: Page, variant: string): Promise<void> {
+  await saveScreenshot(page, variant);
+  const { violations } = await page.evaluate<axe.AxeResults>('axe.run({ iframes: false })');
+  const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
   const overflowing = await page.evaluate(() =>
     [...document.querySelectorAll('html, main, .chat, .chat-scroll, .page-scroll')]
       .filter((element) => element.scrollWidth > element.clientWidth)
-      .map((element) => element.className || element.tagName),
+      .map((element) => `overflow: ${element.className || element.tagName}`),
   );
-  expect(overflowing).toEqual([]);
+  const faults = serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
+  expect([...faults, ...overflowing], variant).toEqual([]);
+}
+
+/**
+ * axe finds nothing serious and nothing sticks out sideways: in the light theme as the page stands, and in the dark
+ * one at a phone's width. POSTERN_TEST_SCREENSHOTS names a folder for pictures of both.
+ */
+export async function expectAccessible(page: Page): Promise<void> {
+  screenshots++;
+  await page.evaluate(axe.source);
+  await expectNothingSerious(page, 'light');
+  const viewport = page.viewportSize() ?? PHONE.viewport;
+  // A dialog that the sidebar opened would close with it.
+  if ((await page.getByRole('dialog').count()) === 0) await page.setViewportSize(PHONE.viewport);
+  await page.emulateMedia({ colorScheme: 'dark' });
+  await page.evaluate(() => new Promise(requestAnimationFrame));
+  await expectNothingSerious(page, 'dark');
+  await page.emulateMedia({ colorScheme: 'light' });
+  await page.setViewportSize(viewport);
 }

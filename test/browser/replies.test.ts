@@ -47,10 +47,34 @@ describeInBrowser('replies in the browser', (open) => {
 
     const reply = await ask(page, 'Draw it');
 
-    expect(await reply.getByRole('link').innerText()).toBe(`chart (${outside.host})`);
+    expect(await reply.innerText()).toContain(`chart (${outside.host})`);
     expect(await reply.innerText()).toContain(html);
     expect(await reply.locator('img').count()).toBe(0);
     expect(hits).toEqual([]);
+  });
+
+  it('opens a link that the model composed only after showing its whole address', async () => {
+    const hits: unknown[] = [];
+    const site = await startLocalServer((request, response) => response.end(String(hits.push(request.url))));
+    onTestFinished(() => site.close());
+    const { model, signInLink } = await startTestServer();
+    const { pause, release } = hold();
+    model.script({ text: `See [yours](${site.url}/given) and [mine](${site.url}/made-up?q=secret).`, pause });
+    const page = await open(await signInLink());
+    await send(page, `Look at ${site.url}/given`);
+    const reply = lastReply(page);
+    await expectText(reply).toBe('See yours and mine.');
+    expect(await reply.locator('a, button').count()).toBe(0);
+    release();
+
+    expect(await reply.locator('a').getAttribute('href')).toBe(`${site.url}/given`);
+    await button(reply, 'mine unchecked').click();
+
+    await expectText(page.getByRole('dialog')).toContain(`${site.url}/made-up?q=secret`);
+    await expectAccessible(page);
+    expect(hits).toEqual([]);
+    await button(page, 'Open').click();
+    await expect.poll(() => hits).toContain('/made-up?q=secret');
   });
 
   it('resumes a running reply after a reload', async () => {
@@ -140,9 +164,11 @@ describeInBrowser('replies in the browser', (open) => {
 
   it('opens a chat of 500 messages at its end, with all of them there', async () => {
     const { owner, signInLink, url } = await startTestServer();
-    let conversationId: string | undefined;
-    for (let turn = 0; turn < 250; turn++) ({ conversationId } = await owner.chat(`Turn ${turn}`, { conversationId }));
+    const { conversationId } = await owner.chat('Hello');
+    const stored = await owner.get(`/api/conversations/${conversationId}`);
+    const json = { ...stored, messages: Array(250).fill(stored.messages).flat() };
     const page = await open(await signInLink());
+    await page.route(`**/api/conversations/${conversationId}`, (route) => route.fulfill({ json }));
 
     await page.goto(`${url}/c/${conversationId}`);
 

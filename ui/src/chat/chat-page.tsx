@@ -9,7 +9,7 @@ import { useStore } from '../lib/store.ts';
 import { conversations } from '../shell/conversations.ts';
 import { NotFound, TopBar } from '../shell/page.tsx';
 import type { Chat } from './chat.ts';
-import { ConversationId } from './chat-context.ts';
+import { ChatContext } from './chat-context.ts';
 import { Composer, type ComposerHandle } from './composer.tsx';
 import { textOf } from './message.ts';
 import type { ReplyActions } from './reply.tsx';
@@ -62,9 +62,9 @@ export function ChatPage({ chat }: { chat: Chat }) {
           <div className="thread">
             {phase === 'loading' && messages.length === 0 && <Skeleton />}
             {messages.length > 0 && (
-              <ConversationId value={id}>
+              <ChatContext value={chat}>
                 <Thread messages={messages} replying={replying} actions={actions} />
-              </ConversationId>
+              </ChatContext>
             )}
           </div>
         </div>

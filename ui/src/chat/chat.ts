@@ -19,6 +19,8 @@ export interface Chat {
   state: Store<ChatState>;
   /** Loads the conversation, and follows its reply if one is running. */
   load(): Promise<void>;
+  /** Loads the conversation again, unless a reply is being followed already. */
+  refresh(): Promise<void>;
   /** Resolves to whether the server accepted the message, without waiting for the reply. */
   send(text: string): Promise<boolean>;
   stop(): Promise<void>;
@@ -110,6 +112,7 @@ export function createChat(id: string | undefined, onActivity: (id: string) => v
   return {
     state,
     load,
+    refresh: async () => (state.get().phase === 'idle' ? load() : undefined),
     send(text) {
       if (state.get().phase !== 'idle') return Promise.resolve(false);
       const sending = post(text);

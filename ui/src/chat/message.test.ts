@@ -38,3 +38,9 @@ it('leaves the parts that a chunk does not touch as they are', () => {
   const after = applyChunk(before, { type: 'text-delta', id: 'u', delta: ' More.' });
   expect(after.parts.filter((part) => !before.parts.includes(part))).toEqual([{ type: 'text', text: 'Done. More.' }]);
 });
+
+it('keeps only the latest progress of a call', () => {
+  const updates = [1, 2].map((progress) => ({ type: 'data-progress', data: { callId: 'a', update: { progress } } }));
+  const { parts } = build([...chunks.slice(0, 10), ...updates]);
+  expect(parts.slice(2)).toMatchObject([{ toolCallId: 'a', progress: { progress: 2 } }, { type: 'data-call' }]);
+});

@@ -30,6 +30,8 @@ function applyToParts(parts: Part[], chunk: Chunk): Part[] {
       return settle(chunk.toolCallId, { state: 'output-available', output: chunk.output });
     case 'tool-output-error':
       return settle(chunk.toolCallId, { state: 'output-error', errorText: chunk.errorText });
+    case 'data-progress':
+      return settle(chunk.data.callId, { progress: chunk.data.update });
     default: {
       if (!('data' in chunk)) return parts;
       const id = 'id' in chunk ? chunk.id : undefined;

@@ -1,11 +1,12 @@
 import { RotateCcw } from 'lucide-react';
-import { memo } from 'react';
+import { memo, useMemo } from 'react';
 import { Button } from '../components/button.tsx';
 import { CopyButton } from '../components/copy-button.tsx';
 import { Fold } from '../components/fold.tsx';
 import { Notice } from '../components/notice.tsx';
 import { plural } from '../lib/format.ts';
 import type { Message, Part } from '../lib/wire.ts';
+import { LinkCheck } from '../markdown/links.tsx';
 import { Markdown } from '../markdown/markdown.tsx';
 import { ToolCard } from '../tools/tool-card.tsx';
 import { isToolPart, textOf } from './message.ts';
@@ -84,13 +85,21 @@ export const Reply = memo(({ message, live, direct, actions }: ReplyProps) => {
   const last = shown.at(-1);
   const waiting = live && (!last || (isToolPart(last) && last.state !== 'input-available'));
 
+  const checked = message.parts.find((part) => part.type === 'data-links')?.data.checked;
+  const linkCheck = useMemo(() => ({ checked: checked ?? [], pending: live }), [checked, live]);
+
   function render(part: Part, index: number) {
-    if (part.type === 'text') return <Markdown key={index} text={part.text} />;
+    const prose = 'text' in part && (
+      <LinkCheck key={index} value={linkCheck}>
+        <Markdown text={part.text} />
+      </LinkCheck>
+    );
+    if (part.type === 'text') return prose;
     if (part.type === 'reasoning') {
       const label = live && part === last ? <span className="shimmer">Thinking…</span> : 'Reasoning';
       return (
         <Fold key={index} label={label}>
-          <Markdown text={part.text} />
+          {prose}
         </Fold>
       );
     }

@@ -35,3 +35,31 @@ export function ageGroup(date: Date, now: Date): string {
 export function webUrl(text: unknown): URL | undefined {
   return typeof text === 'string' && /^https?:\/\//i.test(text) && URL.canParse(text) ? new URL(text) : undefined;
 }
+
+const UNITS = [
+  ['day', DAY_MS],
+  ['hour', 3_600_000],
+  ['minute', 60_000],
+  ['second', 1000],
+] as const;
+
+/** "in 5 minutes", "2 days ago". */
+export function formatRelative(time: string | number, now: number): string {
+  const ms = new Date(time).getTime() - now;
+  const [unit, size] = UNITS.find(([, size]) => Math.abs(ms) >= size * 0.99) ?? UNITS[3];
+  return new Intl.RelativeTimeFormat('en', { numeric: 'auto' }).format(Math.round(ms / size), unit);
+}
+
+export function formatDateTime(time: string | number, options: Intl.DateTimeFormatOptions = {}): string {
+  return new Date(time).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short', ...options });
+}
+
+/** The items under their headings, in order of first appearance. */
+export function groupBy<T>(items: readonly T[], headingOf: (item: T) => string): [string, T[]][] {
+  const groups = new Map<string, T[]>();
+  for (const item of items) {
+    const heading = headingOf(item);
+    groups.set(heading, [...(groups.get(heading) ?? []), item]);
+  }
+  return [...groups];
+}

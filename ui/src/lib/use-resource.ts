@@ -4,16 +4,19 @@ import { messageOf, requestJson } from './api.ts';
 export interface Resource<T> {
   data?: T;
   error?: string;
+  /** Changes whenever `data` is replaced. */
+  version?: number;
   reload(): Promise<void>;
 }
 
 /** Loads JSON from `path`. The last data stays on show while a reload is under way. */
 export function useResource<T>(path: string): Resource<T> {
-  const [state, setState] = useState<{ data?: T; error?: string }>({});
+  const [state, setState] = useState<Omit<Resource<T>, 'reload'>>({});
   const load = useCallback(
     async (signal?: AbortSignal) => {
       try {
-        setState({ data: await requestJson<T>(path, { signal }) });
+        const data = await requestJson<T>(path, { signal });
+        setState(({ version = 0 }) => ({ data, version: version + 1 }));
       } catch (error) {
         if (!signal?.aborted) setState({ error: messageOf(error) });
       }

@@ -10,6 +10,8 @@ export interface ToolPart {
   input: unknown;
   output?: unknown;
   errorText?: string;
+  /** The tool's latest word on how it is getting on. */
+  progress?: unknown;
 }
 
 type DataPart = Extract<UiPart, { type: `data-${string}` }>;
@@ -30,5 +32,6 @@ export type Chunk =
   | { type: 'tool-output-available'; toolCallId: string; output: unknown }
   | { type: 'tool-output-error'; toolCallId: string; errorText: string }
   | DataPart
+  | { type: 'data-progress'; data: { callId: string; update: unknown } }
   | { type: 'error'; errorText: string }
   | { type: 'finish'; messageMetadata: ReplyMetadata };

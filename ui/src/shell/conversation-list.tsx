@@ -1,23 +1,13 @@
 import { Button } from '../components/button.tsx';
 import { LoadError, Skeleton } from '../components/loaded.tsx';
 import { Notice } from '../components/notice.tsx';
-import { ageGroup } from '../lib/format.ts';
+import { ageGroup, groupBy } from '../lib/format.ts';
 import { route } from '../lib/router.tsx';
 import { useStore } from '../lib/store.ts';
 import { useAction } from '../lib/use-action.ts';
-import type { ConversationItem } from '../lib/wire.ts';
+
 import { ConversationRow } from './conversation-row.tsx';
 import { conversations, loadOlderConversations, refreshConversations } from './conversations.ts';
-
-function groupByAge(items: ConversationItem[]): [string, ConversationItem[]][] {
-  const now = new Date();
-  const groups = new Map<string, ConversationItem[]>();
-  for (const item of items) {
-    const age = ageGroup(new Date(item.updatedAt), now);
-    groups.set(age, [...(groups.get(age) ?? []), item]);
-  }
-  return [...groups];
-}
 
 export function ConversationList() {
   const { items, next, loaded, error } = useStore(conversations);
@@ -27,7 +17,7 @@ export function ConversationList() {
   if (items.length === 0 && !next) return <p className="hint sidebar-note">Your conversations will appear here.</p>;
   return (
     <>
-      {groupByAge(items).map(([age, group]) => (
+      {groupBy(items, ({ updatedAt }) => ageGroup(new Date(updatedAt), new Date())).map(([age, group]) => (
         <div key={age} className="conversation-group">
           <p className="eyebrow">{age}</p>
           <ul aria-label={age}>

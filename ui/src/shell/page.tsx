@@ -1,5 +1,6 @@
 import { Compass, PanelLeftOpen, SquarePen } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { usePendingCount } from '../approvals/use-approval.ts';
 import { IconButton } from '../components/button.tsx';
 import { Empty } from '../components/loaded.tsx';
 import { Link, navigate, useDocumentTitle } from '../lib/router.tsx';
@@ -7,10 +8,13 @@ import { useSidebar } from './use-sidebar.ts';
 
 export function TopBar({ title, children }: { title: string; children?: ReactNode }) {
   const { open, narrow, show } = useSidebar();
-  useDocumentTitle(title);
+  const pending = usePendingCount();
+  useDocumentTitle(pending > 0 ? `(${pending}) ${title}` : title);
   return (
     <header className="top-bar">
-      {(narrow || !open) && <IconButton icon={PanelLeftOpen} label="Show sidebar" onClick={show} />}
+      {(narrow || !open) && (
+        <IconButton icon={PanelLeftOpen} label="Show sidebar" className={pending > 0 ? 'flagged' : ''} onClick={show} />
+      )}
       <h1 dir="auto">{title}</h1>
       {children}
       {(narrow || !open) && <IconButton icon={SquarePen} label="New chat" onClick={() => navigate('/')} />}

@@ -1,5 +1,6 @@
-import { type LucideIcon, Settings } from 'lucide-react';
+import { type LucideIcon, ScrollText, Settings, ShieldCheck } from 'lucide-react';
 import { type ComponentType, lazy } from 'react';
+import { PendingBadge } from '../approvals/pending-badge.tsx';
 import type { Session } from '../lib/wire.ts';
 
 export interface PageEntry {
@@ -10,11 +11,27 @@ export interface PageEntry {
   place: 'sidebar' | 'menu';
   /** Hides the link from those whom the server would refuse. */
   offered?(session: Session): boolean;
+  badge?: ComponentType;
   component: ComponentType;
 }
 
 /** Every page but the chat. Each is its own script, loaded on the first visit. */
 const PAGES: PageEntry[] = [
+  {
+    path: '/approvals',
+    label: 'Approvals',
+    icon: ShieldCheck,
+    place: 'sidebar',
+    badge: PendingBadge,
+    component: lazy(() => import('../approvals/approvals-page.tsx')),
+  },
+  {
+    path: '/audit',
+    label: 'Audit log',
+    icon: ScrollText,
+    place: 'menu',
+    component: lazy(() => import('../audit/audit-page.tsx')),
+  },
   {
     path: '/settings',
     label: 'Settings',

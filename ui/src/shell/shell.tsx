@@ -1,5 +1,6 @@
 import { Dialog } from 'radix-ui';
 import { Suspense, useEffect, useLayoutEffect } from 'react';
+import { watchApprovals } from '../approvals/approvals.ts';
 import { ChatPage } from '../chat/chat-page.tsx';
 import { currentChat, followRoute } from '../chat/current-chat.ts';
 import { Modal } from '../components/dialog.tsx';
@@ -38,6 +39,7 @@ function onShortcut(event: KeyboardEvent) {
 export function Shell() {
   const { narrow, open, hide } = useSidebar();
   useLayoutEffect(followRoute, []);
+  useEffect(watchApprovals, []);
   useEffect(() => {
     const listening = new AbortController();
     addEventListener('keydown', onShortcut, listening);

@@ -2,8 +2,8 @@ import { ChevronsUpDown, LogOut, PanelLeftClose, SquarePen } from 'lucide-react'
 import { IconButton } from '../components/button.tsx';
 import { Logo } from '../components/logo.tsx';
 import { Menu, MenuItem, MenuSeparator } from '../components/menu.tsx';
-import { showToast } from '../components/toast.tsx';
-import { messageOf, request } from '../lib/api.ts';
+import { attempt } from '../components/toast.tsx';
+import { request } from '../lib/api.ts';
 import { humanize } from '../lib/format.ts';
 import { Link, navigate, route } from '../lib/router.tsx';
 import { useSession } from '../lib/session.ts';
@@ -12,14 +12,10 @@ import { ConversationList } from './conversation-list.tsx';
 import { pagesFor } from './pages.ts';
 
 async function signOut() {
-  try {
-    await request('/api/sign-out', { method: 'POST' });
-    // A fresh page leaves nothing of this person's in memory.
-    location.assign('/');
-    sessionStorage.clear();
-  } catch (error) {
-    showToast(messageOf(error));
-  }
+  await request('/api/sign-out', { method: 'POST' });
+  // A fresh page leaves nothing of this person's in memory.
+  location.assign('/');
+  sessionStorage.clear();
 }
 
 function AccountMenu() {
@@ -47,7 +43,7 @@ function AccountMenu() {
           </MenuItem>
         ))}
       <MenuSeparator />
-      <MenuItem icon={LogOut} onSelect={signOut}>
+      <MenuItem icon={LogOut} onSelect={() => attempt(signOut)}>
         Sign out
       </MenuItem>
     </Menu>
@@ -70,10 +66,11 @@ export function Sidebar({ onClose }: { onClose(): void }) {
         <SquarePen />
         <span>New chat</span>
       </Link>
-      {pages.map(({ path, label, icon: Icon }) => (
+      {pages.map(({ path, label, icon: Icon, badge: Badge }) => (
         <Link key={path} href={path} className="nav-item" aria-current={current === path ? 'page' : undefined}>
           <Icon />
           <span>{label}</span>
+          {Badge && <Badge />}
         </Link>
       ))}
       <div className="sidebar-list">

@@ -1,6 +1,6 @@
 import { EyeOff, KeyRound, ShieldAlert, UserRoundX } from 'lucide-react';
-import { use } from 'react';
-import { ConversationId } from '../chat/chat-context.ts';
+
+import { useChat } from '../chat/chat-context.ts';
 import { Fold } from '../components/fold.tsx';
 import { Loaded } from '../components/loaded.tsx';
 import { humanize } from '../lib/format.ts';
@@ -25,7 +25,7 @@ function Label({ kind, name, hidden, count = 1 }: Omit<RemovedCount, 'count'> & 
 }
 
 function Spans({ toolCallId }: { toolCallId: string }) {
-  const path = `/api/conversations/${use(ConversationId)}/calls/${encodeURIComponent(toolCallId)}/removed`;
+  const path = `/api/conversations/${useChat().state.get().id}/calls/${encodeURIComponent(toolCallId)}/removed`;
   return (
     <Loaded resource={useResource<RemovedList>(path)}>
       {({ items }) => (

@@ -1,18 +1,24 @@
-import { Ban, Check, ChevronDown, CircleAlert, CircleSlash, ShieldCheck } from 'lucide-react';
+import { Ban, Check, ChevronDown, CircleAlert, CircleSlash, Hand, ShieldCheck } from 'lucide-react';
 import { Collapsible } from 'radix-ui';
-import { memo, type ReactNode, useEffect, useState } from 'react';
+import { memo, type ReactNode } from 'react';
+import { ApprovalForm } from '../approvals/approval-form.tsx';
+import { useApproval } from '../approvals/use-approval.ts';
+import { useChat } from '../chat/chat-context.ts';
 import { toolNameOf } from '../chat/message.ts';
 import { Spinner } from '../components/button.tsx';
 import { readErrorBody } from '../lib/api.ts';
 import { formatDuration } from '../lib/format.ts';
+import { useNow } from '../lib/use-now.ts';
 import type { CallData, ToolPart } from '../lib/wire.ts';
+import { Progress } from './progress.tsx';
 import { Removed } from './removed.tsx';
 import { Arguments, fieldsOf } from './values.tsx';
-import { viewOf } from './views.tsx';
+import { subjectOf, viewOf } from './views.tsx';
 import './tools.css';
 
 const STATUSES = {
   running: { label: 'Running', icon: Spinner },
+  asking: { label: 'Needs your approval', icon: Hand },
   done: { label: 'Done', icon: Check },
   refused: { label: 'Refused', icon: Ban },
   failed: { label: 'Failed', icon: CircleAlert },
@@ -27,11 +33,7 @@ function statusOf(part: ToolPart, live: boolean, errorType = ''): keyof typeof S
 }
 
 function Elapsed({ since }: { since: number }) {
-  const [now, setNow] = useState(Date.now);
-  useEffect(() => {
-    const timer = setInterval(() => setNow(Date.now()), 100);
-    return () => clearInterval(timer);
-  }, []);
+  const now = useNow(100);
   return now - since < 1000 ? null : formatDuration(now - since);
 }
 
@@ -56,8 +58,12 @@ export const ToolCard = memo(({ part, call, live, direct }: ToolCardProps) => {
   const name = toolNameOf(part);
   const view = viewOf(name);
   const input = fieldsOf(part.input);
-  const error = part.state === 'output-error' ? readErrorBody(part.errorText ?? '') : undefined;
-  const status = statusOf(part, live, error?.type);
+  const chat = useChat();
+  // A reply that a restart cut off shows its call as failed, while the approval still waits.
+  const unsettled = part.state !== 'output-available' && (part.state === 'input-available' ? live : !live);
+  const approval = useApproval(unsettled ? call?.approvalId : undefined);
+  const error = part.state === 'output-error' && !approval ? readErrorBody(part.errorText ?? '') : undefined;
+  const status = approval ? 'asking' : statusOf(part, live, error?.type);
   const { label, icon: StatusIcon } = STATUSES[status];
   const removed = call?.removed ?? [];
   const removedCount = removed.reduce((sum, { count }) => sum + count, 0);
@@ -67,7 +73,7 @@ export const ToolCard = memo(({ part, call, live, direct }: ToolCardProps) => {
       <Collapsible.Trigger className="tool-head">
         <view.icon className="tool-icon" />
         <span className="tool-name">{name}</span>
-        <span className="tool-subject">{view.subject(input)?.slice(0, 200)}</span>
+        <span className="tool-subject">{subjectOf(name, input)}</span>
         {removedCount > 0 && (
           <span className="badge warning">
             <ShieldCheck />
@@ -84,8 +90,10 @@ export const ToolCard = memo(({ part, call, live, direct }: ToolCardProps) => {
         <ChevronDown className="tool-chevron" />
       </Collapsible.Trigger>
       {error && <p className="tool-error">{error.message ?? part.errorText}</p>}
+      {status === 'running' && part.progress !== undefined && <Progress update={part.progress} />}
+      {approval && <ApprovalForm approval={approval} onAnswered={chat.refresh} />}
       <Collapsible.Content className="tool-body">
-        {!direct && (
+        {!direct && !approval && (
           <Section title="Arguments">
             <Arguments input={part.input} />
           </Section>

@@ -1,3 +1,5 @@
+import type { ReactNode } from 'react';
+
 export const fieldsOf = (value: unknown): Record<string, unknown> =>
   typeof value === 'object' && value !== null ? (value as Record<string, unknown>) : {};
 
@@ -11,10 +13,30 @@ export function revealInvisible(text: string): string {
   });
 }
 
+/** The start of a text that is shown in full elsewhere. */
+export const excerpt = (text: string): string => revealInvisible(text.length > 120 ? `${text.slice(0, 120)}…` : text);
+
 const show = (value: unknown) => revealInvisible(typeof value === 'string' ? value : JSON.stringify(value, null, 2));
 
+/** Plain text with each occurrence of the given values highlighted. */
+function Highlighted({ text, values }: { text: string; values: readonly string[] }) {
+  const needles = values
+    .filter(Boolean)
+    .map(revealInvisible)
+    .sort((a, b) => b.length - a.length);
+  const pieces: ReactNode[] = [];
+  let from = 0;
+  for (let at = 0; needles.length > 0 && at < text.length; ) {
+    const found = needles.find((needle) => text.startsWith(needle, at));
+    if (found) pieces.push(text.slice(from, at), <mark key={at}>{found}</mark>);
+    at += found?.length ?? 1;
+    if (found) from = at;
+  }
+  return [...pieces, text.slice(from)];
+}
+
 /** A call's arguments, in full. Arguments that a model garbled are shown as they came. */
-export function Arguments({ input }: { input: unknown }) {
+export function Arguments({ input, marked = [] }: { input: unknown; marked?: readonly string[] }) {
   const entries = typeof input === 'object' ? Object.entries(input ?? {}) : [['input', input ?? ''] as const];
   if (entries.length === 0) return <p className="hint">None.</p>;
   return (
@@ -22,7 +44,9 @@ export function Arguments({ input }: { input: unknown }) {
       {entries.map(([name, value]) => (
         <div key={name}>
           <dt>{revealInvisible(name)}</dt>
-          <dd>{show(value)}</dd>
+          <dd>
+            <Highlighted text={show(value)} values={marked} />
+          </dd>
         </div>
       ))}
     </dl>

@@ -7,7 +7,7 @@ import { CodeBlock } from '../markdown/code-block.tsx';
 import { OutsideLink } from '../markdown/links.tsx';
 import { Markdown } from '../markdown/markdown.tsx';
 import { MarkedText } from '../markdown/redactions.tsx';
-import { fieldsOf, stringOf } from './values.tsx';
+import { excerpt, fieldsOf, stringOf } from './values.tsx';
 
 /** How one tool's calls look. Arguments come from a model, so a view assumes nothing about their shape. */
 export interface ToolView {
@@ -78,5 +78,8 @@ const VIEWS = new Map<string, Partial<ToolView>>([
     },
   ],
 ]);
+
+export const subjectOf = (toolName: string, input: unknown): string =>
+  excerpt(viewOf(toolName).subject(fieldsOf(input)) ?? '');
 
 export const viewOf = (toolName: string): ToolView => ({ ...ANY_TOOL, ...VIEWS.get(toolName) });

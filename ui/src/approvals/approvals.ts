@@ -1,0 +1,45 @@
+import { messageOf, request, requestJson } from '../lib/api.ts';
+import { createStore, patch } from '../lib/store.ts';
+import type { Approval } from '../lib/wire.ts';
+
+const POLL_MS = 10_000;
+
+export interface Answer {
+  approve: boolean;
+  remember?: 'conversation' | 'always';
+}
+
+/** The calls that wait for this user, from every way in. */
+export const approvals = createStore<{ data?: Approval[]; error?: string }>({});
+
+let latestRefresh = 0;
+
+export async function refreshApprovals(): Promise<void> {
+  const refresh = ++latestRefresh;
+  try {
+    const { items } = await requestJson<{ items: Approval[] }>('/api/approvals');
+    if (refresh === latestRefresh) approvals.set({ data: items });
+  } catch (error) {
+    patch(approvals, { error: messageOf(error) });
+  }
+}
+
+export async function answerApproval(id: string, answer: Answer): Promise<void> {
+  try {
+    await request(`/api/approvals/${id}`, { method: 'POST', body: answer });
+  } finally {
+    await refreshApprovals();
+  }
+}
+
+/** Keeps `approvals` fresh while the page is in view, until the returned function is called. */
+export function watchApprovals(): () => void {
+  const poll = () => document.hidden || refreshApprovals();
+  const timer = setInterval(poll, POLL_MS);
+  document.addEventListener('visibilitychange', poll);
+  void refreshApprovals();
+  return () => {
+    clearInterval(timer);
+    document.removeEventListener('visibilitychange', poll);
+  };
+}

@@ -1,0 +1,112 @@
+import { Download, Link2, ScrollText } from 'lucide-react';
+import { useState } from 'react';
+import { ActionButton } from '../components/action-button.tsx';
+import { SelectField, TextField } from '../components/field.tsx';
+import { Empty, Loaded } from '../components/loaded.tsx';
+import { Notice } from '../components/notice.tsx';
+import { requestJson, withQuery } from '../lib/api.ts';
+import { groupBy, plural } from '../lib/format.ts';
+import { useSession } from '../lib/session.ts';
+import { useDebounced } from '../lib/use-debounced.ts';
+import { useResource } from '../lib/use-resource.ts';
+import type { AuditRecord, AuditVerification } from '../lib/wire.ts';
+import { Page, PageSection } from '../shell/page.tsx';
+import { AuditRow, DECISIONS } from './audit-row.tsx';
+import './audit.css';
+
+interface AuditList {
+  items: AuditRecord[];
+  next: number | null;
+}
+
+function Records({ filter, first }: { filter: Record<string, string>; first: AuditList }) {
+  const [{ items, next }, setList] = useState(first);
+  async function loadOlder() {
+    const page = await requestJson<AuditList>(withQuery('/api/audit', { ...filter, before: next }));
+    setList({ items: [...items, ...page.items], next: page.next });
+  }
+  if (items.length === 0) {
+    return (
+      <Empty icon={ScrollText} title="No records">
+        {filter.tool || filter.decision ? 'No call matches this filter.' : 'The first tool call will appear here.'}
+      </Empty>
+    );
+  }
+  return (
+    <>
+      {groupBy(items, ({ at }) => new Date(at).toLocaleDateString(undefined, { dateStyle: 'full' })).map(
+        ([day, records]) => (
+          <div key={day} className="tool-section">
+            <p className="eyebrow">{day}</p>
+            <ul className="list">
+              {records.map((record) => (
+                <AuditRow key={record.seq} record={record} />
+              ))}
+            </ul>
+          </div>
+        ),
+      )}
+      {next !== null && <ActionButton action={loadOlder}>Show older</ActionButton>}
+    </>
+  );
+}
+
+function Verdict({ verdict }: { verdict: AuditVerification }) {
+  if (!verdict.ok) return <Notice tone="error">The chain is broken. {verdict.problem}</Notice>;
+  return (
+    <Notice tone="success">
+      The chain is intact: {plural(verdict.records, 'record')}.
+      {verdict.records > 0 && (
+        <small>Keep its head elsewhere, to notice later if its end is cut off: {verdict.head}</small>
+      )}
+    </Notice>
+  );
+}
+
+export default function AuditPage() {
+  const owner = useSession().user.tier === 'owner';
+  const [tool, setTool] = useState('');
+  const [decision, setDecision] = useState('');
+  const [verdict, setVerdict] = useState<AuditVerification>();
+  const filter = { tool: useDebounced(tool.trim()), decision };
+  const list = useResource<AuditList>(withQuery('/api/audit', filter));
+
+  const actions = owner && (
+    <div className="row">
+      <ActionButton
+        small
+        icon={Link2}
+        action={() => requestJson<AuditVerification>('/api/audit/verify').then(setVerdict)}
+      >
+        Verify
+      </ActionButton>
+      <a className="button secondary small" href="/api/audit/export" download>
+        <Download />
+        Export
+      </a>
+    </div>
+  );
+  return (
+    <Page title="Audit log">
+      <PageSection
+        title={owner ? 'Every tool call' : 'Your tool calls'}
+        description="Refusals too. Each record is chained to the one before it by a hash."
+        action={actions}
+      >
+        {verdict && <Verdict verdict={verdict} />}
+        <div className="audit-filters">
+          <TextField label="Tool" type="search" placeholder="Exact name" value={tool} onValue={setTool} />
+          <SelectField label="Decision" value={decision} onValue={setDecision}>
+            <option value="">Any</option>
+            {Object.entries(DECISIONS).map(([value, { label }]) => (
+              <option key={value} value={value}>
+                {label}
+              </option>
+            ))}
+          </SelectField>
+        </div>
+        <Loaded resource={list}>{(first) => <Records key={list.version} filter={filter} first={first} />}</Loaded>
+      </PageSection>
+    </Page>
+  );
+}
