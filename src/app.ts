@@ -54,8 +54,10 @@ export interface AppOptions {
   policy?: PolicyOptions;
 }
 
-function configuredModel({ modelUrl, model, modelKey }: Settings): ModelConfig | undefined {
-  return modelUrl && model ? { provider: 'custom', baseUrl: modelUrl, model, key: modelKey } : undefined;
+function configuredModel({ modelUrl, model, modelKey, modelContext }: Settings): ModelConfig | undefined {
+  return modelUrl && model
+    ? { provider: 'custom', baseUrl: modelUrl, model, key: modelKey, contextTokens: modelContext }
+    : undefined;
 }
 
 /** Builds everything from the settings. What only some commands use is loaded when it is first needed. */

@@ -141,7 +141,7 @@ describe("the user's input", () => {
     [{ message: 'Hi', messages: [] }, 400],
     ['{"message":', 400],
     [{ message: 'Hi', conversationId: 'unknown' }, 404],
-    [{ message: 'a'.repeat(3 << 20) }, 413],
+    [{ message: 'a'.repeat(17 << 20) }, 413],
   ])('is refused when it is not valid (%#)', async (body, status) => {
     const { owner } = await startTestServer();
     const response = await owner.request('POST', '/chat', body);

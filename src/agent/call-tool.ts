@@ -2,7 +2,14 @@ import { randomUUID } from 'node:crypto';
 import { errorBody } from '../base/failure.ts';
 import type { Json } from '../base/json.ts';
 import type { ToolPart } from '../conversations/message.ts';
+import { approvedPlan, planStepOf } from './plan-progress.ts';
 import type { Turn } from './turn.ts';
+
+export interface WantedCall {
+  part: ToolPart;
+  /** What the gate gets, where that is not to be stored as the part's input. */
+  args?: unknown;
+}
 
 export function newCallId(): string {
   return `call_${randomUUID().replaceAll('-', '').slice(0, 24)}`;
@@ -14,13 +21,15 @@ export function newCall(name: string, input: Json): ToolPart {
 }
 
 /** Adds a call to the reply's newest step, sends it through the gate and fills in what came of it. */
-export async function callTool(turn: Turn, part: ToolPart): Promise<void> {
+export async function callTool(turn: Turn, { part, args = part.input }: WantedCall): Promise<void> {
   const { callId } = part;
+  const toolNames = turn.tools.map(({ name }) => name);
   part.startedAt = Date.now();
+  part.planStep = planStepOf(turn.reply, part, toolNames);
   turn.reply.steps.at(-1)?.push(part);
   turn.emit({ type: 'call-start', part: { ...part } });
 
-  const result = await turn.gate.call(part.name, part.input, {
+  const result = await turn.gate.call(part.name, args, {
     onProgress: (update) => turn.emit({ type: 'call-progress', callId, update }),
     approve: turn.approver({
       callId,
@@ -36,5 +45,7 @@ export async function callTool(turn: Turn, part: ToolPart): Promise<void> {
   part.ran = result.ran;
   if (result.ok) part.result = { output: result.value, source: result.source, removed: result.removed };
   else Object.assign(part, { error: errorBody(result.error, turn.requestId).error, errorSource: result.source });
+  const plan = approvedPlan(part, toolNames);
+  if (plan) turn.gate.adopt(plan);
   turn.emit({ type: 'call-end', part });
 }

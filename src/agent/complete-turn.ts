@@ -1,11 +1,11 @@
-import { errorBody, type Failed, fail, unexpected } from '../base/failure.ts';
+import { errorBody, type Failed, fail, type Result, unexpected } from '../base/failure.ts';
 import type { Logger } from '../base/logger.ts';
 import type { Reply } from '../conversations/message.ts';
 import { SHUTDOWN } from '../gate/stored-approver.ts';
-import type { Turn, Work } from './turn.ts';
+import type { Turn } from './turn.ts';
 
 /** Does a turn's work and stores the reply, however it ended. Never rejects. */
-export async function completeTurn(turn: Turn, work: Work, logger: Logger): Promise<Reply> {
+export async function completeTurn(turn: Turn, work: () => Promise<Result<void>>, logger: Logger): Promise<Reply> {
   const { reply, requestId, signal } = turn;
 
   function failWith({ error }: Failed): void {
@@ -14,8 +14,8 @@ export async function completeTurn(turn: Turn, work: Work, logger: Logger): Prom
     reply.error = errorBody(error, requestId).error;
   }
 
-  turn.emit({ type: 'start', messageId: reply.id });
-  const result = await work(turn).catch(unexpected);
+  turn.emit({ type: 'start', messageId: reply.id, askedId: turn.askedId });
+  const result = await work().catch(unexpected);
   if (turn.gate.budgetExhausted) reply.budgetExhausted = true;
   if (signal.aborted) reply.status = signal.reason === SHUTDOWN ? 'interrupted' : 'stopped';
   else if (result.ok) reply.status = 'done';

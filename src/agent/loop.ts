@@ -1,10 +1,10 @@
 import { fail, ok, type Result } from '../base/failure.ts';
-import type { ToolPart } from '../conversations/message.ts';
 import { type Tool, writes } from '../gate/tool.ts';
 import type { ChatModel } from '../providers/chat-model.ts';
 import { mapToolNames } from '../providers/tool-names.ts';
-import { callTool } from './call-tool.ts';
+import { callTool, type WantedCall } from './call-tool.ts';
 import { askModel } from './model-step.ts';
+import type { Opening } from './opening.ts';
 import { addResults, checkLinks } from './provenance.ts';
 import type { Turn } from './turn.ts';
 
@@ -23,24 +23,39 @@ async function step<T>(turn: Turn, work: () => Promise<T>): Promise<T> {
   return result;
 }
 
-/** Reads run side by side. Once a call writes, the order in which the model gave them matters. */
-async function callAll(turn: Turn, calls: readonly ToolPart[], tools: readonly Tool[]): Promise<void> {
-  const inOrder = tools.some((tool) => writes(tool) && calls.some(({ name }) => name === tool.name));
-  if (inOrder) for (const call of calls) await callTool(turn, call);
+/** Reads run side by side. Once a call writes or changes what is allowed, the order in which they came matters. */
+async function callAll(turn: Turn, calls: readonly WantedCall[]): Promise<void> {
+  const called = turn.tools.filter((tool) => calls.some(({ part }) => part.name === tool.name));
+  if (called.some((tool) => writes(tool) || tool.alwaysAsks)) for (const call of calls) await callTool(turn, call);
   else await Promise.all(calls.map((call) => callTool(turn, call)));
 }
 
-/** A step of one call that the model was not asked for. */
-export async function runCall(turn: Turn, call: ToolPart): Promise<Result<void>> {
-  return ok(await step(turn, () => callTool(turn, call)));
+/** The step of calls that the model was not asked for, if there are any. */
+export async function runOpeningCalls(turn: Turn, { carried, calls }: Opening): Promise<void> {
+  if (carried.length + calls.length === 0) return;
+  await step(turn, () => {
+    for (const part of carried) {
+      turn.reply.steps.at(-1)?.push(part);
+      turn.emit({ type: 'call-start', part });
+      turn.emit({ type: 'call-end', part });
+    }
+    return callAll(turn, calls);
+  });
+  await turn.save();
+}
+
+async function offeredTools({ tools, caller }: Turn): Promise<Tool[]> {
+  const offered = await Promise.all(tools.map((tool) => tool.offered?.(caller) ?? true));
+  return tools.filter((_, index) => offered[index]);
 }
 
 /** Asks the model, gates its calls and feeds back the results, until it answers without a call. */
 export async function runLoop(
   turn: Turn,
-  { model, system, tools }: { model: ChatModel; system: string; tools: readonly Tool[] },
+  { model, system }: { model: ChatModel; system: string },
 ): Promise<Result<void>> {
-  const names = mapToolNames(tools.map(({ name }) => name));
+  const tools = await offeredTools(turn);
+  const names = mapToolNames(turn.tools.map(({ name }) => name));
   let fruitlessSteps = 0;
   let stepsWithoutTools = 0;
 
@@ -50,7 +65,11 @@ export async function runLoop(
 
     const calls = await step(turn, async () => {
       const wanted = await askModel(turn, { model, system, names, tools: mustAnswer ? [] : tools });
-      if (wanted.ok) await callAll(turn, wanted.value, tools);
+      if (wanted.ok)
+        await callAll(
+          turn,
+          wanted.value.map((part) => ({ part })),
+        );
       return wanted;
     });
     if (!calls.ok) return calls;
@@ -58,7 +77,7 @@ export async function runLoop(
 
     const signedOut = calls.value.find(({ error }) => error?.type === 'authentication')?.error;
     if (signedOut) return fail('authentication', signedOut.message);
-    if (calls.value.every(({ error }) => error)) fruitlessSteps++;
+    fruitlessSteps = calls.value.every(({ error }) => error) ? fruitlessSteps + 1 : 0;
     await turn.save();
   }
   return fail('resource_exhaustion', 'The model kept calling tools and gave no answer. Ask it to continue.');

@@ -7,8 +7,12 @@ import type { Tool } from '../gate/tool.ts';
 import type { ChatModel } from '../providers/chat-model.ts';
 import type { ToolNames } from '../providers/tool-names.ts';
 import { newCallId } from './call-tool.ts';
+import { BYTES_PER_TOKEN, fitWindow } from './fit-window.ts';
 import { buildPrompt } from './prompt.ts';
 import type { Turn } from './turn.ts';
+
+/** The part of a model's window that is kept free for its reply. */
+const REPLY_TOKENS = 8192;
 
 export interface StepRequest {
   model: ChatModel;
@@ -69,9 +73,12 @@ export async function askModel(turn: Turn, { model, system, tools, names }: Step
     }
   }
 
+  const described = tools.map((tool) => describeTool(tool, names));
+  const window = (model.contextTokens - Math.min(model.contextTokens / 4, REPLY_TOKENS)) * BYTES_PER_TOKEN;
+  const room = Math.max(window / 4, window - Buffer.byteLength(system + JSON.stringify(described)));
   const result = await model.stream({
-    prompt: buildPrompt(system, turn.history, names),
-    tools: tools.length > 0 ? tools.map((tool) => describeTool(tool, names)) : undefined,
+    prompt: buildPrompt(system, fitWindow(turn.history, room), names),
+    tools: described.length > 0 ? described : undefined,
     signal: turn.signal,
     onPart,
   });

@@ -4,6 +4,8 @@ import { createLedger, type Ledger } from '../gate/policy/ledger.ts';
 import { EFFECTS, type Tool } from '../gate/tool.ts';
 import { carriesForeignText } from './commands.ts';
 
+const JOB_ORIGIN = "the job's prompt, which was written after reading untrusted content";
+
 /** The label is the one stored with the result, so it holds even if the tool has since changed or gone. */
 function callOf(part: ToolPart, tools: readonly Tool[]) {
   const tool = tools.find(({ name }) => name === part.name) ?? {
@@ -28,7 +30,8 @@ export function ledgerOf(history: readonly Message[], tools: readonly Tool[]): L
   const ledger = createLedger();
   for (const message of history) {
     if (message.role === 'user') {
-      if (!carriesForeignText(message.command)) ledger.addText({ label: 'user', text: message.text });
+      if (message.job?.untrusted) ledger.addText({ label: 'untrusted', text: message.text, origin: JOB_ORIGIN });
+      else if (!carriesForeignText(message.command)) ledger.addText({ label: 'user', text: message.text });
       continue;
     }
     for (const step of message.steps) {

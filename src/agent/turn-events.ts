@@ -3,7 +3,7 @@ import type { Reply, TextPart, ToolPart } from '../conversations/message.ts';
 
 /** What happens while a reply is made. `id` names the text or reasoning that a delta belongs to. */
 export type TurnEvent =
-  | { type: 'start'; messageId: string }
+  | { type: 'start'; messageId: string; askedId: string | undefined }
   | { type: 'step-start' }
   | { type: 'step-end'; links: Reply['links'] }
   | { type: 'text-start' | 'text-end'; kind: TextPart['type']; id: string }

@@ -1,5 +1,4 @@
 import type { Caller } from '../base/caller.ts';
-import type { Result } from '../base/failure.ts';
 import type { Message, Reply } from '../conversations/message.ts';
 import type { Ledger } from '../gate/policy/ledger.ts';
 import type { ApproverOptions } from '../gate/stored-approver.ts';
@@ -14,6 +13,8 @@ export interface Turn {
   caller: Caller;
   /** The whole conversation, ending in `reply`. */
   history: readonly Message[];
+  /** The message that is being answered. */
+  askedId: string | undefined;
   /** Filled in as the turn goes. */
   reply: Reply;
   signal: AbortSignal;
@@ -25,5 +26,3 @@ export interface Turn {
   /** Stores the reply as it stands. */
   save(): Promise<void>;
 }
-
-export type Work = (turn: Turn) => Promise<Result<void>>;

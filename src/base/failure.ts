@@ -10,6 +10,7 @@ const KINDS = {
 } as const;
 
 export type FailureType = keyof typeof KINDS;
+export const FAILURE_TYPES = Object.keys(KINDS) as FailureType[];
 
 /** Where a caller stands against a quota. `resetAt` is in milliseconds since the epoch. */
 export interface QuotaState {

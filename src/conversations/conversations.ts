@@ -1,3 +1,4 @@
+import { sql } from 'kysely';
 import type { Caller } from '../base/caller.ts';
 import { type Failed, fail } from '../base/failure.ts';
 import { isoTime } from '../base/ids.ts';
@@ -6,13 +7,21 @@ import type { Database } from '../store/database.ts';
 import type { Message } from './message.ts';
 
 type Tables = {
-  conversations: { id: string; owner_id: string; title: string; created_at: number; updated_at: number };
+  conversations: {
+    id: string;
+    owner_id: string;
+    title: string;
+    search_text: string;
+    created_at: number;
+    updated_at: number;
+  };
   messages: {
     id: string;
     conversation_id: string;
     position: number;
     role: Message['role'];
     body: string;
+    search_text: string;
     created_at: number;
   };
 };
@@ -30,11 +39,11 @@ export interface Conversation extends ConversationSummary {
 /** One caller's conversations. No method can reach another's. */
 export interface Conversations {
   /** Newest first. `before` is the `next` of the page before. */
-  list(before?: string): Promise<{ items: ConversationSummary[]; next: string | null }>;
+  list(query?: { before?: string; search?: string }): Promise<{ items: ConversationSummary[]; next: string | null }>;
   has(id: string): Promise<boolean>;
   get(id: string): Promise<Conversation | undefined>;
-  /** Adds messages at the end, starting the conversation under `title` if it is new. */
-  append(id: string, title: string, messages: readonly Message[]): Promise<void>;
+  /** Puts messages behind the first `after`, in place of any others. A new conversation is started under `title`. */
+  append(id: string, change: { title: string; after: number; messages: readonly Message[] }): Promise<void>;
   update(id: string, message: Message): Promise<void>;
   rename(id: string, title: string): Promise<boolean>;
   delete(id: string): Promise<boolean>;
@@ -56,7 +65,26 @@ function summarize(row: Tables['conversations']): ConversationSummary {
   return { id: row.id, title: row.title, updatedAt: isoTime(row.updated_at) };
 }
 
-const bodyOf = ({ id: _id, role: _role, ...body }: Message): string => JSON.stringify(body);
+/** Case and accents are folded here, because databases disagree on both outside ASCII. */
+const fold = (text: string): string =>
+  text
+    .normalize('NFKD')
+    .replace(/[\u0300-\u036f]/g, '')
+    .toLowerCase();
+
+function titleColumns(text: string) {
+  const title = oneLine(text, MAX_TITLE);
+  return { title, search_text: fold(title) };
+}
+
+function columnsOf(message: Message) {
+  const { id: _id, role: _role, ...body } = message;
+  const texts =
+    message.role === 'user'
+      ? [message.text]
+      : message.steps.flat().map((part) => (part.type === 'text' ? part.text : ''));
+  return { body: JSON.stringify(body), search_text: fold(texts.join('\n')) };
+}
 
 export function conversationsOf(database: Database, caller: Caller): Conversations {
   const db = database.withTables<Tables>();
@@ -65,12 +93,26 @@ export function conversationsOf(database: Database, caller: Caller): Conversatio
   const find = (id: string) => owned().selectAll().where('id', '=', id).executeTakeFirst();
 
   return {
-    async list(before) {
+    async list({ before, search = '' } = {}) {
       let query = owned().selectAll().orderBy('updated_at', 'desc').orderBy('id', 'desc');
       if (before) {
         const [time, id = ''] = before.split('_');
         query = query.where(({ eb, refTuple, tuple }) =>
           eb(refTuple('updated_at', 'id'), '<', tuple(Number(time) || 0, id)),
+        );
+      }
+      for (const word of fold(search).split(/\s+/).filter(Boolean).slice(0, 8)) {
+        const pattern = `%${word.slice(0, 100).replace(/[!%_]/g, '!$&')}%`;
+        query = query.where(({ exists, or, selectFrom }) =>
+          or([
+            sql<boolean>`search_text like ${pattern} escape '!'`,
+            exists(
+              selectFrom('messages')
+                .select('messages.id')
+                .whereRef('conversation_id', '=', 'conversations.id')
+                .where(sql<boolean>`messages.search_text like ${pattern} escape '!'`),
+            ),
+          ]),
         );
       }
       const rows = await query.limit(PAGE_SIZE + 1).execute();
@@ -93,28 +135,28 @@ export function conversationsOf(database: Database, caller: Caller): Conversatio
       return { ...summarize(conversation), messages };
     },
 
-    append: (id, title, messages) =>
+    append: (id, { title, after, messages }) =>
       db.transaction().execute(async (transaction) => {
         const now = Date.now();
         await transaction
           .insertInto('conversations')
-          .values({ id, owner_id: owner, title: oneLine(title, MAX_TITLE), created_at: now, updated_at: now })
+          .values({ id, owner_id: owner, ...titleColumns(title), created_at: now, updated_at: now })
           .onConflict((conflict) =>
             conflict.column('id').doUpdateSet({ updated_at: now }).where('conversations.owner_id', '=', owner),
           )
           .returning('id')
           .executeTakeFirstOrThrow();
-        const { last } = await transaction
-          .selectFrom('messages')
-          .select(({ fn }) => fn.max<number | null>('position').as('last'))
+        await transaction
+          .deleteFrom('messages')
           .where('conversation_id', '=', id)
-          .executeTakeFirstOrThrow();
+          .where('position', '>', after)
+          .execute();
         const rows = messages.map((message, index) => ({
           id: message.id,
           conversation_id: id,
-          position: (last ?? 0) + index + 1,
+          position: after + index + 1,
           role: message.role,
-          body: bodyOf(message),
+          ...columnsOf(message),
           created_at: now,
         }));
         await transaction.insertInto('messages').values(rows).execute();
@@ -123,7 +165,7 @@ export function conversationsOf(database: Database, caller: Caller): Conversatio
     async update(id, message) {
       await db
         .updateTable('messages')
-        .set({ body: bodyOf(message) })
+        .set(columnsOf(message))
         .where('id', '=', message.id)
         .where('conversation_id', 'in', owned().select('id').where('id', '=', id))
         .execute();
@@ -132,7 +174,7 @@ export function conversationsOf(database: Database, caller: Caller): Conversatio
     async rename(id, title) {
       const { numUpdatedRows } = await db
         .updateTable('conversations')
-        .set({ title: oneLine(title, MAX_TITLE) })
+        .set(titleColumns(title))
         .where('owner_id', '=', owner)
         .where('id', '=', id)
         .executeTakeFirstOrThrow();

@@ -25,6 +25,8 @@ export interface ToolPart {
   durationMs?: number;
   /** Set once the call has had to wait for a person. */
   approvalId?: string;
+  /** Which step of the reply's approved plan it carries out. */
+  planStep?: number;
   /** The gate let it through, whatever came of it. */
   ran?: boolean;
   /** With neither `result` nor `error`, the call has not finished. */
@@ -45,6 +47,11 @@ export interface UserMessage {
   text: string;
   /** Set where the text is a slash command for this tool. */
   command?: string;
+  mode?: 'auto' | 'artifact' | 'image';
+  /** The names of the attached files. Their text is in the reply, as the results of its first step. */
+  files?: string[];
+  /** Set where a schedule sent the text. `untrusted`: a model wrote it after reading untrusted content. */
+  job?: { id: string; tools: string[]; untrusted: boolean };
 }
 
 export interface Reply {

@@ -3,8 +3,11 @@ import type { Caller } from '../base/caller.ts';
 import { type Failed, fail, ok, type Result } from '../base/failure.ts';
 import { oneLine } from '../base/text.ts';
 import { type Arguments, validateArguments } from './arguments.ts';
+import type { Attempts } from './attempts.ts';
 import { databaseDown } from './breaker.ts';
 import { type Budget, tierIncludes } from './limits.ts';
+import { type Plan, withinPlan } from './plan.ts';
+import type { Verdict } from './policy/decide.ts';
 import { stopped } from './run-tool.ts';
 import type { Spending } from './spending.ts';
 import type { Tool } from './tool.ts';
@@ -16,6 +19,8 @@ export interface Call extends RequestOptions, CallOptions {
   caller: Caller;
   requestId: string;
   spending: Spending;
+  attempts: Attempts;
+  plan: Plan | undefined;
 }
 
 export interface Admitted {
@@ -41,6 +46,12 @@ async function checkCaller(parts: GateParts, claimed: Caller, tool: Tool): Promi
   if (!caller) return fail('authentication', 'Your login or token is no longer valid. Sign in again.');
   if (tierIncludes(parts.limits, caller.tier, tool)) return ok(caller);
   return fail('authorization', `The ${caller.tier} tier does not include ${tool.name}. Ask the owner for access.`);
+}
+
+function decide(parts: GateParts, { ledger, plan }: Call, tool: Tool, args: Arguments): Verdict {
+  const verdict = parts.policy({ tool, args, ledger });
+  if (tool.alwaysAsks && verdict.decision !== 'deny') return { decision: 'ask', reason: tool.alwaysAsks };
+  return plan ? withinPlan(plan, tool, args, verdict) : verdict;
 }
 
 /** Nobody is asked about a call that has no quota left, and after the wait the caller is checked again. */
@@ -69,11 +80,12 @@ export async function admit(parts: GateParts, call: Call, tool: Tool | undefined
   if (!caller.ok) return refusal(caller);
 
   if (call.signal?.aborted) return refusal(stopped());
-  const budget = call.budget ?? parts.limits.budgets[caller.value.tier];
-  const withinBudget = call.spending.takeCall(budget);
+  const budget = call.budget ?? parts.limits.budgets[call.plan ? 'plan' : caller.value.tier];
+  const worthTrying = call.attempts.check(tool.name, args.value);
+  const withinBudget = worthTrying.ok ? call.spending.takeCall(budget, !tool.ownCap) : worthTrying;
   if (!withinBudget.ok) return refusal(withinBudget);
 
-  const verdict = parts.policy({ tool, args: args.value, ledger: call.ledger });
+  const verdict = decide(parts, call, tool, args.value);
   if (verdict.decision === 'ask') {
     caller = await ask(parts, call, { tool, args: args.value, caller: caller.value, verdict, signal: call.signal });
     if (!caller.ok) return refusal(caller, 'ask');

@@ -69,7 +69,10 @@ export async function execute(parts: GateParts, call: Call, admission: Admission
   const result = await runAndClean(parts, call, admission.value).catch(unexpected);
   const seen = result.ok ? result.value.value : 'source' in result ? result.error.message : undefined;
   if (seen !== undefined && call.labelsResults !== false) call.ledger?.addResult({ tool, args, value: seen });
-  if (!result.ok) return refuse(result);
+  if (!result.ok) {
+    call.attempts.noteFailure(tool.name, args, result.error);
+    return refuse(result);
+  }
 
   const recorded = await record('ok', result.value.sanitization.patterns_detected);
   // Effects that happened are on record and must be reported; any other result is released only once recorded.

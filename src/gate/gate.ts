@@ -2,8 +2,10 @@ import { randomUUID } from 'node:crypto';
 import { OWNER } from '../base/caller.ts';
 import { unexpected } from '../base/failure.ts';
 import { admit, type Call, refusal } from './admit.ts';
+import { createAttempts } from './attempts.ts';
 import { execute } from './execute.ts';
 import { tierIncludes } from './limits.ts';
+import type { Plan } from './plan.ts';
 import { createLedger } from './policy/ledger.ts';
 import { createSpending } from './spending.ts';
 import type { Tool } from './tool.ts';
@@ -18,14 +20,31 @@ export function buildGate(parts: GateParts): Gate {
 
   function openRequest({ caller = OWNER, requestId = randomUUID(), ...request }: RequestOptions = {}): GateRequest {
     const ledger = request.ledger ?? createLedger();
-    const spending = createSpending();
+    const attempts = createAttempts();
+    let spending = createSpending();
+    let plan: Plan | undefined;
     let previous: Promise<unknown> = Promise.resolve();
     return {
       get budgetExhausted() {
         return spending.exhausted;
       },
+      adopt(approved) {
+        plan = approved;
+        spending = createSpending();
+      },
       async call(name, given, options) {
-        const call: Call = { ...request, ...options, name: String(name), given, caller, requestId, ledger, spending };
+        const call: Call = {
+          ...request,
+          ...options,
+          name: String(name),
+          given,
+          caller,
+          requestId,
+          ledger,
+          spending,
+          attempts,
+          plan,
+        };
         // Admitted one at a time, so that the budget goes to the earliest calls; they may then run side by side.
         const admission = previous
           .then(() =>

@@ -45,6 +45,7 @@ export const limitsSchema = z.strictObject({
       free: budget(3, 60_000, 90_000),
       premium: budget(12, 180_000, 600_000),
       owner: budget(12, 180_000, 600_000),
+      plan: budget(25, 180_000, 600_000),
     })
     .prefault({}),
   approvalMs: positive.default(15 * 60_000),

@@ -6,7 +6,7 @@ import type { Budget } from './limits.ts';
 export interface Spending {
   /** Whether a call was refused for want of budget. */
   readonly exhausted: boolean;
-  takeCall(budget: Budget): Result<void>;
+  takeCall(budget: Budget, counted: boolean): Result<void>;
   /** How long the next tool may run. */
   timeLeft(budget: Budget): number;
   addTime(ms: number): void;
@@ -27,10 +27,10 @@ export function createSpending(): Spending {
     get exhausted() {
       return exhausted;
     },
-    takeCall(budget) {
-      if (calls >= budget.calls) return refuse(`${budget.calls} tool calls`);
+    takeCall(budget, counted) {
+      if (counted && calls >= budget.calls) return refuse(`${budget.calls} tool calls`);
       if (spentMs >= budget.totalMs) return refuse(`${describeDuration(budget.totalMs)} in tools`);
-      calls++;
+      if (counted) calls++;
       return ok(undefined);
     },
     timeLeft: (budget) => Math.max(1, Math.min(budget.toolMs, budget.totalMs - spentMs)),

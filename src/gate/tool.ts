@@ -79,6 +79,12 @@ export interface ToolDefinition<Input extends z.ZodObject = z.ZodObject, Raw = u
   output?: z.ZodObject;
   /** @internal Gives the sanitized result its final shape. */
   present?(sanitized: Raw, report: ResultReport<z.output<Input>>): unknown;
+  /** @internal Whether a chat's model is told of the tool. Default: always. */
+  offered?(caller: Caller): boolean | Promise<boolean>;
+  /** @internal The tool has a cap of its own on calls, which then do not count toward the request's budget. */
+  ownCap?: boolean;
+  /** @internal Why every call needs a person's yes, whatever the policy allows. */
+  alwaysAsks?: string;
   /** @internal In place of the gate's cap on a result's size. */
   maxResultChars?: number;
   /** @internal Leaves terminal escapes in, for a result that must equal its input wherever nothing was found. */

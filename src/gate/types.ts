@@ -7,6 +7,7 @@ import type { Arguments } from './arguments.ts';
 import type { CleanResult, Sanitizer } from './clean-result.ts';
 import type { Budget, Limits } from './limits.ts';
 import type { Meter } from './meter.ts';
+import type { Plan } from './plan.ts';
 import type { Policy, Verdict } from './policy/decide.ts';
 import type { Ledger } from './policy/ledger.ts';
 import type { Source, Tool, ToolContext } from './tool.ts';
@@ -85,6 +86,8 @@ export interface GateRequest {
   call(name: string, args: unknown, options?: CallOptions): Promise<CallResult>;
   /** Whether a call was refused for want of budget. */
   readonly budgetExhausted: boolean;
+  /** @internal From now on the request has a plan's budget, and only its tools and targets. */
+  adopt(plan: Plan): void;
 }
 
 export interface Gate {

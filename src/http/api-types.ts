@@ -36,6 +36,8 @@ export interface CallData {
   durationMs?: number;
   /** Set once the call has had to wait for a person. */
   approvalId?: string;
+  /** Which step of the reply's approved plan it carries out. */
+  planStep?: number;
   removed?: (Removal & { count: number })[];
 }
 
@@ -58,6 +60,7 @@ export type UiPart =
     ))
   | { type: 'data-call'; id: string; data: CallData }
   | { type: 'data-links'; id: 'links'; data: { checked: string[]; unchecked: string[] } }
+  | { type: 'data-files'; data: { names: string[] } }
   | { type: 'data-error'; data: ApiError };
 
 /** A stored message, in the form of the AI SDK's UIMessage. */

@@ -1,9 +1,7 @@
 import type { Context } from 'hono';
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
-import type { z } from 'zod';
 import type { Caller } from '../base/caller.ts';
-import { describeIssues } from '../base/describe-issues.ts';
-import { errorBody, type Failed, type Failure, fail, ok, type Result } from '../base/failure.ts';
+import { errorBody, type Failed, type Failure } from '../base/failure.ts';
 import { parseOrKeep } from '../base/json.ts';
 
 export interface Env {
@@ -33,16 +31,4 @@ export function refuse(c: Context<Env>, { error }: Failed): Response {
 /** The body as JSON, or as text where it is not JSON. An empty body is an empty object. */
 export async function readJson(c: Context<Env>): Promise<unknown> {
   return parseOrKeep((await c.req.text()).trim() || '{}');
-}
-
-export async function readBody<Schema extends z.ZodType>(
-  c: Context<Env>,
-  schema: Schema,
-): Promise<Result<z.output<Schema>>> {
-  const body = await readJson(c);
-  if (typeof body === 'string') return fail('validation', 'The body must be one valid JSON object.');
-  const parsed = schema.safeParse(body);
-  return parsed.success
-    ? ok(parsed.data)
-    : fail('validation', `The body is not valid. ${describeIssues(parsed.error.issues)}`);
 }

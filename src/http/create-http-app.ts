@@ -2,10 +2,13 @@ import { randomUUID } from 'node:crypto';
 import { Hono, type MiddlewareHandler } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { cors } from 'hono/cors';
+import { z } from 'zod';
 import type { App } from '../app.ts';
 import { fail, unexpected } from '../base/failure.ts';
 import { authenticate } from './authenticate.ts';
 import { type Env, refuse } from './context.ts';
+import { about } from './describe-route.ts';
+import { openApi } from './openapi.ts';
 import { checkOrigin } from './origin-check.ts';
 import { approvalRoutes, grantRoutes } from './routes/approvals.ts';
 import { auditRoutes } from './routes/audit.ts';
@@ -18,7 +21,8 @@ import { toolRoutes } from './routes/tools.ts';
 import { uiRoutes } from './routes/ui.ts';
 import { securityHeaders } from './security-headers.ts';
 
-const MAX_BODY_MB = 2;
+/** A message may carry files, in base64. */
+const MAX_BODY_MB = { '/chat': 16, '/mcp': 2, '/api/*': 2 };
 const EXPOSED_HEADERS = [
   'X-Conversation-Id',
   'X-Request-Id',
@@ -50,19 +54,21 @@ function logRequests({ logger }: App): MiddlewareHandler<Env> {
 export function createHttpApp(app: App): Hono<Env> {
   const { settings } = app;
   const http = new Hono<Env>();
-  const tooLarge = fail('validation', `The body is larger than ${MAX_BODY_MB} MB. Send less.`, { status: 413 });
 
   http.use(logRequests(app), securityHeaders(settings));
   // A load balancer asks under whatever name it has for the instance.
-  http.get('/health', (c) => c.json({ status: 'ok' }));
+  http.get('/health', about('200 once ready', { open: true, returns: z.object({ status: z.literal('ok') }) }), (c) =>
+    c.json({ status: 'ok' }),
+  );
   http.use(checkOrigin(settings));
   if (settings.corsOrigins.length > 0) {
     http.use(cors({ origin: settings.corsOrigins, credentials: true, exposeHeaders: EXPOSED_HEADERS }));
   }
 
   http.route('/', linkRoutes(app));
-  for (const path of ['/chat', '/mcp', '/api/*']) {
-    http.use(path, authenticate(app), bodyLimit({ maxSize: MAX_BODY_MB << 20, onError: (c) => refuse(c, tooLarge) }));
+  for (const [path, megabytes] of Object.entries(MAX_BODY_MB)) {
+    const tooLarge = fail('validation', `The body is larger than ${megabytes} MB. Send less.`, { status: 413 });
+    http.use(path, authenticate(app), bodyLimit({ maxSize: megabytes << 20, onError: (c) => refuse(c, tooLarge) }));
   }
   http.route('/chat', chatRoutes(app));
   http.route('/mcp', mcpRoutes(app));
@@ -73,6 +79,9 @@ export function createHttpApp(app: App): Hono<Env> {
   http.route('/api/grants', grantRoutes(app));
   http.route('/api/audit', auditRoutes(app));
   http.route('/api/settings/model', modelSettingsRoutes(app));
+  http.get('/api/openapi.json', about('This description', { returns: z.looseObject({}) }), (c) =>
+    c.json(openApi(http.routes, app.gate.toolsFor(c.var.caller))),
+  );
   http.route('/', uiRoutes());
 
   http.notFound((c) =>

@@ -2,13 +2,13 @@ import type { Message, Reply, ToolPart } from '../conversations/message.ts';
 import type { CallData, ReplyMetadata, UiMessage, UiPart } from './api-types.ts';
 
 /** Counts only: the removed text has a route of its own, so a program that reads the stream never meets it. */
-export function callData({ startedAt, durationMs, approvalId, result }: ToolPart): CallData {
+export function callData({ startedAt, durationMs, approvalId, planStep, result }: ToolPart): CallData {
   const groups = new Map<string, NonNullable<CallData['removed']>[number]>();
   for (const { kind, name, hidden } of result?.removed ?? []) {
     const key = `${kind} ${name} ${hidden}`;
     groups.set(key, { kind, name, hidden, count: (groups.get(key)?.count ?? 0) + 1 });
   }
-  return { startedAt, durationMs, approvalId, removed: result && [...groups.values()] };
+  return { startedAt, durationMs, approvalId, planStep, removed: result && [...groups.values()] };
 }
 
 export function errorText({ error }: ToolPart): string {
@@ -32,7 +32,10 @@ function toolParts(part: ToolPart): UiPart[] {
 
 export function toUiMessage(message: Message): UiMessage {
   const { id, role } = message;
-  if (role === 'user') return { id, role, parts: [{ type: 'text', text: message.text, state: 'done' }] };
+  if (role === 'user') {
+    const files: UiPart[] = message.files ? [{ type: 'data-files', data: { names: message.files } }] : [];
+    return { id, role, parts: [{ type: 'text', text: message.text, state: 'done' }, ...files] };
+  }
   const parts = message.steps.flatMap((step): UiPart[] => [
     { type: 'step-start' },
     ...step.flatMap((part): UiPart[] =>

@@ -12,7 +12,7 @@ const KEEP_ALIVE_MS = 15_000;
 function toChunks(event: TurnEvent): Chunk[] {
   switch (event.type) {
     case 'start':
-      return [{ type: 'start', messageId: event.messageId }];
+      return [{ type: 'start', messageId: event.messageId, messageMetadata: { askedId: event.askedId } }];
     case 'step-start':
       return [{ type: 'start-step' }];
     case 'step-end':

@@ -12,6 +12,8 @@ export interface ModelRequest extends Pick<LanguageModelV3CallOptions, 'prompt' 
 
 export interface ChatModel {
   name: string;
+  /** How much it can read and write in one request. */
+  contextTokens: number;
   /** Resolves when the reply has ended, broken off or been aborted. Never rejects. */
   stream(request: ModelRequest): Promise<Result<void>>;
 }
@@ -30,6 +32,7 @@ export function createChatModel(config: ModelConfig, silenceMs = SILENCE_MS): Ch
 
   return {
     name: config.model,
+    contextTokens: config.contextTokens ?? 128_000,
     async stream({ signal, onPart, ...options }) {
       const controller = new AbortController();
       const abort = (): void => controller.abort();

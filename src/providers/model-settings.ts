@@ -6,6 +6,7 @@ export interface ModelConfig {
   baseUrl: string;
   model: string;
   key?: string;
+  contextTokens?: number;
 }
 
 export interface ModelSettings {

@@ -21,6 +21,7 @@ export const settingsSchema = z.object({
   modelUrl: httpUrl.optional(),
   model: z.string().optional(),
   modelKey: z.string().optional(),
+  modelContext: integer(1024, 10_000_000).optional(),
   allowHosts: parsedBy(parseHostList).default([]),
   allowHostsFor: z.enum(TIERS).default('owner'),
   guests: flag.default(false),

@@ -1,6 +1,8 @@
 import type { Tool } from '../gate/tool.ts';
 import type { Settings } from '../settings/schema.ts';
+import { attachmentTool } from './attachment.ts';
 import { fetchTool } from './fetch.ts';
+import { planTool } from './plan.ts';
 import { sanitizeTool } from './sanitize.ts';
 import type { ToolServices } from './services.ts';
 
@@ -10,8 +12,5 @@ export function readerTools(settings: Settings, services: ToolServices): Tool[] 
 }
 
 export function allTools(settings: Settings, services: ToolServices): Tool[] {
-  return [...readerTools(settings, services), sanitizeTool];
+  return [...readerTools(settings, services), sanitizeTool, attachmentTool(services), planTool];
 }
-
-/** A model has already read whatever it could pass to these. */
-export const NOT_FOR_MODELS: ReadonlySet<string> = new Set([sanitizeTool.name]);

@@ -19,6 +19,8 @@ export const sanitizeTool: Tool = defineTool({
     sanitization: sanitizationSchema,
     findings: z.array(z.object({ kind: z.string(), name: z.string(), start: z.int(), end: z.int() })),
   }),
+  // A model has already read whatever it could pass.
+  offered: () => false,
   keepEscapes: true,
   // Markers and findings can be longer than what they replace, and the user's text must come back whole.
   maxResultChars: MAX_CHARS * 16,

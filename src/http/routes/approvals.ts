@@ -3,30 +3,36 @@ import { z } from 'zod';
 import type { App } from '../../app.ts';
 import { fail } from '../../base/failure.ts';
 import { notToolsOnly } from '../authenticate.ts';
-import { type Env, readBody, refuse } from '../context.ts';
+import { type Env, refuse } from '../context.ts';
+import { about, jsonBody } from '../describe-route.ts';
+import { approvalSchema, grantSchema, itemsOf } from '../response-schemas.ts';
 
 const answerBody = z.strictObject({ approve: z.boolean(), remember: z.enum(['conversation', 'always']).optional() });
+const answered = z.object({ id: z.string(), approved: z.boolean() });
 
 export function approvalRoutes({ approvals, agent }: App): Hono<Env> {
   return new Hono<Env>()
     .use(notToolsOnly)
-    .get('/', async (c) => c.json({ items: await approvals.pending(c.var.caller.id) }))
-    .post('/:id', async (c) => {
+    .get('/', about('List the calls that wait for approval', { returns: itemsOf(approvalSchema) }), async (c) =>
+      c.json({ items: await approvals.pending(c.var.caller.id) }),
+    )
+    .post('/:id', about('Approve or deny a call', { returns: answered }), jsonBody(answerBody), async (c) => {
       const { caller, requestId } = c.var;
-      const body = await readBody(c, answerBody);
-      if (!body.ok) return refuse(c, body);
-      const answered = await approvals.answer(caller.id, c.req.param('id'), body.value);
-      if (!answered.ok) return refuse(c, answered);
-      if (body.value.approve) await agent.resume({ caller, requestId, approval: answered.value });
-      return c.json({ id: answered.value.id, approved: body.value.approve });
+      const answer = c.req.valid('json');
+      const approval = await approvals.answer(caller.id, c.req.param('id'), answer);
+      if (!approval.ok) return refuse(c, approval);
+      if (answer.approve) await agent.resume({ caller, requestId, approval: approval.value });
+      return c.json({ id: approval.value.id, approved: answer.approve });
     });
 }
 
 export function grantRoutes({ grants }: App): Hono<Env> {
   return new Hono<Env>()
     .use(notToolsOnly)
-    .get('/', async (c) => c.json({ items: await grants.list(c.var.caller.id) }))
-    .delete('/:id', async (c) =>
+    .get('/', about('List the destinations that no longer ask', { returns: itemsOf(grantSchema) }), async (c) =>
+      c.json({ items: await grants.list(c.var.caller.id) }),
+    )
+    .delete('/:id', about('Revoke a grant'), async (c) =>
       (await grants.revoke(c.var.caller.id, c.req.param('id')))
         ? c.body(null, 204)
         : refuse(c, fail('validation', 'You have no grant with that id.', { status: 404 })),

@@ -6,7 +6,8 @@ import { PROVIDER_PRESETS } from '../../providers/presets.ts';
 import { httpUrl } from '../../settings/fields.ts';
 import type { ModelSettingsView } from '../api-types.ts';
 import { ownerOnly } from '../authenticate.ts';
-import { type Env, readBody, refuse } from '../context.ts';
+import { type Env, refuse } from '../context.ts';
+import { about, jsonBody } from '../describe-route.ts';
 
 const modelName = z.string().trim().max(200);
 const connection = z.strictObject({
@@ -22,6 +23,13 @@ const connection = z.strictObject({
 const testBody = connection.extend({ model: modelName.optional() });
 const saveBody = connection.extend({ model: modelName.min(1, 'must not be blank') });
 
+const modelsSchema = z.object({ models: z.array(z.string()) });
+const viewSchema = z.object({
+  current: z.object({ provider: z.string(), baseUrl: z.string(), model: z.string(), hasKey: z.boolean() }).nullable(),
+  locked: z.boolean(),
+  providers: z.array(z.object({ id: z.string(), label: z.string(), baseUrl: z.string(), needsKey: z.boolean() })),
+}) satisfies z.ZodType<ModelSettingsView>;
+
 export function modelSettingsRoutes({ modelSettings }: App): Hono<Env> {
   async function view(): Promise<ModelSettingsView> {
     const stored = await modelSettings.current();
@@ -34,19 +42,22 @@ export function modelSettingsRoutes({ modelSettings }: App): Hono<Env> {
 
   return new Hono<Env>()
     .use(ownerOnly)
-    .get('/', async (c) => c.json(await view()))
-    .put('/', async (c) => {
-      const body = await readBody(c, saveBody);
-      const saved = body.ok ? await modelSettings.save(body.value) : body;
+    .get('/', about('Read the model set-up', { returns: viewSchema }), async (c) => c.json(await view()))
+    .put('/', about('Set the model', { returns: viewSchema }), jsonBody(saveBody), async (c) => {
+      const saved = await modelSettings.save(c.req.valid('json'));
       return saved.ok ? c.json(await view()) : refuse(c, saved);
     })
-    .delete('/', async (c) => {
+    .delete('/', about('Forget the model and its key', { returns: viewSchema }), async (c) => {
       const cleared = await modelSettings.clear();
       return cleared.ok ? c.json(await view()) : refuse(c, cleared);
     })
-    .post('/test', async (c) => {
-      const body = await readBody(c, testBody);
-      const models = body.ok ? await checkModel(await modelSettings.withKey(body.value)) : body;
-      return models.ok ? c.json({ models: models.value }) : refuse(c, models);
-    });
+    .post(
+      '/test',
+      about('Test a connection and list its models', { returns: modelsSchema }),
+      jsonBody(testBody),
+      async (c) => {
+        const models = await checkModel(await modelSettings.withKey(c.req.valid('json')));
+        return models.ok ? c.json({ models: models.value }) : refuse(c, models);
+      },
+    );
 }

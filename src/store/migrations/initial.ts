@@ -25,6 +25,7 @@ export async function initial(schema: SchemaModule): Promise<void> {
       .addColumn('id', 'text', primary)
       .addColumn('owner_id', 'text', required)
       .addColumn('title', 'text', required)
+      .addColumn('search_text', 'text', required)
       .addColumn('created_at', 'bigint', required)
       .addColumn('updated_at', 'bigint', required),
     schema.createIndex('conversations_by_owner').on('conversations').columns(['owner_id', 'updated_at', 'id']),
@@ -34,6 +35,7 @@ export async function initial(schema: SchemaModule): Promise<void> {
       .addColumn('conversation_id', 'text', belongsTo('conversations.id'))
       .addColumn('position', 'integer', required)
       .addColumn('role', 'text', required)
+      .addColumn('search_text', 'text', required)
       .addColumn('body', 'text', required)
       .addColumn('created_at', 'bigint', required)
       .addUniqueConstraint('messages_in_order', ['conversation_id', 'position']),

@@ -1,0 +1,97 @@
+import type { Caller } from '../base/caller.ts';
+import { fail, ok, type Result } from '../base/failure.ts';
+import type { Logger } from '../base/logger.ts';
+import type { Conversations } from '../conversations/conversations.ts';
+import type { Reply } from '../conversations/message.ts';
+import type { Limits } from '../gate/limits.ts';
+import type { Meter } from '../gate/meter.ts';
+import type { ApproverOptions } from '../gate/stored-approver.ts';
+import type { Approver, Gate } from '../gate/types.ts';
+import type { ChatModel } from '../providers/chat-model.ts';
+import { completeTurn } from './complete-turn.ts';
+import { runLoop, runOpeningCalls } from './loop.ts';
+import type { Opening } from './opening.ts';
+import { ledgerOf } from './provenance.ts';
+import type { RunningTurn } from './running-turns.ts';
+import { systemPrompt } from './system-prompt.ts';
+import type { Turn } from './turn.ts';
+
+export interface AgentParts {
+  gate: Gate;
+  meter: Meter;
+  limits: Limits;
+  logger: Logger;
+  conversations(caller: Caller): Conversations;
+  approver(options: ApproverOptions): Approver;
+  model(): Promise<Result<ChatModel | undefined>>;
+}
+
+export interface Requester {
+  caller: Caller;
+  requestId: string;
+}
+
+async function requireModel(parts: AgentParts): Promise<Result<ChatModel>> {
+  const model = await parts.model();
+  if (!model.ok) return model;
+  const next = 'The owner can set one in the settings; /fetch URL and /sanitize TEXT work without one.';
+  return model.value ? ok(model.value) : fail('validation', `No model is set up yet. ${next}`);
+}
+
+/** Checks that a reply can be made, counts it and stores its start. Returns the function that makes it. */
+export async function openTurn(
+  parts: AgentParts,
+  { caller, requestId }: Requester,
+  running: RunningTurn,
+  opening: Opening,
+): Promise<Result<() => Promise<Reply>>> {
+  const { conversationId, signal } = running;
+  const reply: Reply = { id: running.replyId, role: 'assistant', steps: [], status: 'running' };
+  const added = opening.said ? [opening.said, reply] : [reply];
+  const history = [...opening.earlier, ...added];
+  const asked = history.findLast((message) => message.role === 'user');
+
+  const model = asked?.command ? undefined : await requireModel(parts);
+  if (model?.ok === false) return model;
+  const quota = await parts.meter.take(caller, { name: 'chat' });
+  if (!quota.ok) return quota;
+
+  const store = parts.conversations(caller);
+  await store.append(conversationId, { title: asked?.text ?? '', after: opening.earlier.length, messages: added });
+
+  const allTools = parts.gate.toolsFor(caller);
+  const only = asked?.job && new Set(asked.job.tools);
+  const ledger = ledgerOf(history, allTools);
+  const refused = new Set<string>();
+  const turn: Turn = {
+    requestId,
+    conversationId,
+    caller,
+    history,
+    askedId: asked?.id,
+    reply,
+    signal,
+    tools: allTools.filter(({ name }) => only?.has(name) ?? true),
+    ledger,
+    gate: parts.gate.openRequest({
+      caller,
+      requestId,
+      signal,
+      conversationId,
+      only,
+      // The user wrote a command's arguments, whatever the conversation has read.
+      ledger: model && ledger,
+      labelsResults: false,
+    }),
+    approver: (options) => parts.approver({ ...options, wait: true, conversationId, refused }),
+    emit: running.events.push,
+    save: () => store.update(conversationId, reply),
+  };
+
+  async function work(): Promise<Result<void>> {
+    await runOpeningCalls(turn, opening);
+    if (!model?.ok) return ok(undefined);
+    return runLoop(turn, { model: model.value, system: systemPrompt(asked?.mode ?? 'auto') });
+  }
+  return ok(() => completeTurn(turn, work, parts.logger));
+}

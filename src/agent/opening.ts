@@ -1,0 +1,74 @@
+import { randomUUID } from 'node:crypto';
+import type { Approval } from '../approvals/types.ts';
+import { fail, ok, type Result } from '../base/failure.ts';
+import { type Message, type ToolPart, toolPartsOf, type UserMessage } from '../conversations/message.ts';
+import { ATTACHMENT_TOOL, type Attachment } from '../tools/attachment.ts';
+import { newCall, type WantedCall } from './call-tool.ts';
+import { parseCommand } from './commands.ts';
+import type { Mode } from './mode-hint.ts';
+
+/** What a turn starts from. */
+export interface Opening {
+  /** The stored messages that stay. Any after them are dropped. */
+  earlier: readonly Message[];
+  said?: UserMessage;
+  /** Finished calls that are taken over from a dropped reply: the files that were attached. */
+  carried: readonly ToolPart[];
+  /** Calls that are made before the model is asked. */
+  calls: readonly WantedCall[];
+}
+
+export interface NewMessage extends Pick<UserMessage, 'job'> {
+  message: string;
+  mode: Mode;
+  replaces?: string;
+  attachments?: readonly Attachment[];
+}
+
+const attachmentsIn = (messages: readonly Message[]): ToolPart[] =>
+  toolPartsOf(messages).filter(({ name, result }) => name === ATTACHMENT_TOOL && result);
+
+function commandCalls(text: string): WantedCall[] {
+  const command = parseCommand(text);
+  return command ? [{ part: newCall(command.tool, command.input) }] : [];
+}
+
+export function openingForMessage(stored: readonly Message[], request: NewMessage): Result<Opening> {
+  const { message: text, mode, replaces, job, attachments = [] } = request;
+  const at =
+    replaces === undefined ? stored.length : stored.findIndex(({ id, role }) => id === replaces && role === 'user');
+  if (at < 0) return fail('validation', 'This conversation has no such message of yours to replace.', { status: 404 });
+  // A file's bytes go to the gate and are not stored; its sanitized text is.
+  const files = attachments.map((file) => ({ part: newCall(ATTACHMENT_TOOL, { file: true }), args: file }));
+  const command = job ? undefined : parseCommand(text)?.tool;
+  return ok({
+    earlier: stored.slice(0, at),
+    said: {
+      id: randomUUID(),
+      role: 'user',
+      text,
+      mode,
+      command,
+      job,
+      files:
+        attachments.length > 0 ? attachments.map(({ name }) => name) : (stored[at] as UserMessage | undefined)?.files,
+    },
+    carried: files.length > 0 ? [] : attachmentsIn(stored.slice(at, at + 2)),
+    calls: [...files, ...(command ? commandCalls(text) : [])],
+  });
+}
+
+export function openingForRegenerate(stored: readonly Message[]): Result<Opening> {
+  const at = stored.findLastIndex(({ role }) => role === 'user');
+  const said = stored[at];
+  if (said?.role !== 'user') return fail('validation', 'This conversation has no message to answer.');
+  const calls = said.command ? commandCalls(said.text) : [];
+  return ok({ earlier: stored.slice(0, at + 1), carried: attachmentsIn(stored.slice(at)), calls });
+}
+
+export function openingForApproval(stored: readonly Message[], approval: Approval): Result<Opening> {
+  const waited = toolPartsOf(stored.slice(-1)).find(({ approvalId, ran }) => approvalId === approval.id && !ran);
+  if (!waited) return fail('validation', 'No reply waits for this approval.');
+  const part = { ...newCall(waited.name, waited.input), providerData: waited.providerData };
+  return ok({ earlier: stored, carried: [], calls: [{ part }] });
+}
