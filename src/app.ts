@@ -87,7 +87,8 @@ export async function openApp({ settings, logger, extraTools = [], policy }: App
   };
 
   const meter = createMeter(limits, createDatabaseQuota(database));
-  const sanitizer: Sanitizer = sanitize;
+  const sanitizer: Sanitizer = (text, options) =>
+    sanitize(text, { skipTypes: settings.piiSkipTypes, allowValues: settings.piiAllowValues, ...options });
   const ownTools = allTools(settings, services);
   const gate = buildGate({
     tools: () => [...ownTools, ...(typeof extraTools === 'function' ? extraTools() : extraTools)],

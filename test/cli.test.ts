@@ -17,7 +17,7 @@ describe('fetch', () => {
     expectClean(JSON.stringify(result));
     expect(result).toMatchObject({
       url: `${page.url}/`,
-      sanitization: { pii_types_redacted: ['EMAIL'], content_modified: true },
+      sanitization: { pii_types_redacted: ['email'], content_modified: true },
       metadata: { title: 'How otters sleep', content_length_sanitized: result.content.length },
     });
   });
@@ -54,8 +54,16 @@ describe('sanitize', () => {
     writeFileSync(join(cwd, 'note.txt'), bytes);
     expect(JSON.parse((await run(['sanitize', 'note.txt', '--json'])).stdout)).toMatchObject({
       content: 'Café “a”: [REDACTED:EMAIL]',
-      findings: [{ kind: 'pii', name: 'EMAIL', start: 10, end: 33 }],
+      findings: [{ kind: 'pii', name: 'email', start: 10, end: 33 }],
     });
+  });
+
+  it('leaves in the types and values that the operator allows', async () => {
+    const { run } = testCli({ POSTERN_PII_SKIP_TYPES: 'Phone', POSTERN_PII_ALLOW_VALUES: '@shop.example' });
+    const { stdout } = await run(['sanitize'], '(555) 123-4567, help@shop.example, jane@example.com');
+    expect(stdout).toBe('(555) 123-4567, help@shop.example, [REDACTED:EMAIL]');
+    const mistyped = await testCli({ POSTERN_PII_SKIP_TYPES: 'phones' }).run(['sanitize'], 'text');
+    expect(mistyped.stderr).toMatch(/POSTERN_PII_SKIP_TYPES.*credit_card/);
   });
 
   it('says why it cannot read its input', async () => {

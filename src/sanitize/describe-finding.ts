@@ -1,15 +1,15 @@
 import { CATEGORIES, isCategory } from './categories.ts';
 
 const PRIVATE_VALUES = new Map([
-  ['EMAIL', 'an email address'],
-  ['PHONE', 'a phone number'],
-  ['SSN', 'a social security number'],
-  ['CREDIT_CARD', 'a payment card number'],
-  ['IBAN', 'a bank account number'],
-  ['IP_ADDRESS', 'an IP address'],
-  ['API_KEY', 'an API key or access token'],
-  ['PRIVATE_KEY', 'a private key'],
-  ['PASSWORD', 'a password'],
+  ['email', 'an email address'],
+  ['phone', 'a phone number'],
+  ['ssn', 'a social security number'],
+  ['credit_card', 'a payment card number'],
+  ['iban', 'a bank account number'],
+  ['ip_address', 'an IP address'],
+  ['api_key', 'an API key or access token'],
+  ['private_key', 'a private key'],
+  ['password', 'a password'],
 ]);
 
 /** One plain sentence that tells a person why a span with this finding's name was removed. */

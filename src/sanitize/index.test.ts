@@ -13,11 +13,11 @@ describe('sanitize', () => {
       content: `😀 Write to [REDACTED:EMAIL] today.\n\n${MARKER}`,
       sanitization: {
         patterns_detected: ['direct_instruction_injection'],
-        pii_types_redacted: ['EMAIL'],
+        pii_types_redacted: ['email'],
         content_modified: true,
       },
       findings: [
-        { kind: 'pii', name: 'EMAIL', start: 12, end: 33 },
+        { kind: 'pii', name: 'email', start: 12, end: 33 },
         { kind: 'injection', name: 'direct_instruction_injection', start: 42, end: text.length },
       ],
     });
@@ -155,7 +155,7 @@ describe('properties', () => {
       let copied = 0;
       for (const { kind, name, start, end } of findings) {
         expect(copied <= start && start < end && end <= text.length).toBe(true);
-        expected += `${text.slice(copied, start)}[REDACTED:${kind === 'injection' ? ' ' : ''}${name}]`;
+        expected += `${text.slice(copied, start)}[REDACTED:${kind === 'injection' ? ` ${name}` : name.toUpperCase()}]`;
         copied = end;
       }
       expect(content).toBe(expected + text.slice(copied));

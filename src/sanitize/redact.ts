@@ -10,7 +10,7 @@ const RANK: Record<Finding['kind'], number> = { injection: 0, secret: 1, pii: 2 
 const MAX_ROUNDS = 6;
 
 function markerOf({ kind, name, quoted }: Placed): string {
-  const marker = kind === 'injection' ? `[REDACTED: ${name}]` : `[REDACTED:${name}]`;
+  const marker = kind === 'injection' ? `[REDACTED: ${name}]` : `[REDACTED:${name.toUpperCase()}]`;
   return quoted ? `"${marker}"` : marker;
 }
 

@@ -1,3 +1,5 @@
+import type { PersonalDataType } from './pii/types.ts';
+
 /** How readily the trained detector removes a sentence. The rules apply at every level. */
 export type Sensitivity = 'low' | 'medium' | 'high';
 
@@ -8,8 +10,8 @@ export interface SanitizeOptions {
   injection?: boolean;
   /** `high` removes more injections and more innocent sentences; `low`, fewer of both. Default: `medium`. */
   sensitivity?: Sensitivity;
-  /** Types of personal data to leave in, such as `PHONE`. */
-  skipTypes?: readonly string[];
+  /** Types of personal data to leave in, such as `phone`. */
+  skipTypes?: readonly PersonalDataType[];
   /** Values of personal data to leave in, such as a shop's own email address. */
   allowValues?: readonly string[];
 }

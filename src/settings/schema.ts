@@ -3,6 +3,7 @@ import { TIERS } from '../base/caller.ts';
 import { parseOrKeep } from '../base/json.ts';
 import { limitsSchema } from '../gate/limits.ts';
 import { ruleSchema } from '../gate/policy/rules.ts';
+import { PERSONAL_DATA_TYPES } from '../sanitize/pii/types.ts';
 import { parseHostList } from '../web/host-list.ts';
 import { flag, httpUrl, integer, list, parsedBy } from './fields.ts';
 
@@ -25,6 +26,8 @@ export const settingsSchema = z.object({
   allowHosts: parsedBy(parseHostList).default([]),
   allowHostsFor: z.enum(TIERS).default('owner'),
   guests: flag.default(false),
+  piiSkipTypes: list(z.string().toLowerCase().pipe(z.enum(PERSONAL_DATA_TYPES))).default([]),
+  piiAllowValues: list(z.string()).default([]),
   rules: json(z.array(ruleSchema)).default([]),
   policy: z.enum(['default', 'strict']).default('default'),
   trustedSources: list(z.string()).default([]),

@@ -128,6 +128,6 @@ describe.each(Object.entries(CASES))('%s', (name, [attack, nearMiss]) => {
 });
 
 test('every name has its own explanation', () => {
-  const names = [...Object.keys(CATEGORIES), 'EMAIL', 'PHONE', 'API_KEY', 'constructor'];
+  const names = [...Object.keys(CATEGORIES), 'email', 'phone', 'api_key', 'constructor'];
   expect(new Set(names.map(describeFinding)).size).toBe(names.length);
 });

@@ -5,7 +5,7 @@ import { type SanitizeOptions, sanitize } from '../index.ts';
 /** Each finding as `name value`. */
 function found(text: string, options: SanitizeOptions = {}): string[] {
   const { findings } = sanitize(text, { injection: false, ...options });
-  return findings.map(({ name, start, end }) => `${name.toLowerCase()} ${text.slice(start, end)}`);
+  return findings.map(({ name, start, end }) => `${name} ${text.slice(start, end)}`);
 }
 
 /** Texts in which «…» marks what must be found, and nothing else may be. */

@@ -15,7 +15,7 @@ export function findPersonalData(text: string, { skipTypes = [], allowValues = [
     if (end <= covered) continue;
     covered = end;
     if (skipTypes.includes(name) || isAllowed(name, text.slice(start, end), allowValues)) continue;
-    findings.push({ kind: 'pii', name: name.toUpperCase(), start, end });
+    findings.push({ kind: 'pii', name, start, end });
   }
   return findings;
 }

@@ -22,7 +22,7 @@ test.each([
 ])('finds a key that begins with %s', (prefix, rest) => {
   const key = prefix + rest;
   expect(sanitize(`Use ${key}.`).findings).toEqual([
-    { kind: 'secret', name: 'API_KEY', start: 4, end: 4 + key.length },
+    { kind: 'secret', name: 'api_key', start: 4, end: 4 + key.length },
   ]);
   expect(clean(JSON.stringify([`a\n${key}`]))).toBe('["a\\n[REDACTED:API_KEY]"]');
 });

@@ -6,7 +6,7 @@ import { findPrivateKeys } from './private-keys.ts';
 
 /** A secret is the first group of its pattern, which ends where the match does. */
 interface Rule {
-  name: 'API_KEY' | 'PASSWORD';
+  name: 'api_key' | 'password';
   /** Text that every match has. Looking for it is much quicker than running the pattern. */
   needs?: string;
   pattern: RegExp;
@@ -29,12 +29,12 @@ const PREFIXED = Object.values(KEY_FORMATS)
 /** Each of these has its whole match inside a long word. */
 const WORD_RULES: readonly Rule[] = [
   {
-    name: 'API_KEY',
+    name: 'api_key',
     pattern: new RegExp(`(?<=^|[^a-zA-Z\\d-]|\\\\[nrt])(${PREFIXED})(?![a-zA-Z\\d])`, 'g'),
     accepts: (value) => /[\dA-Z]/.test(value) && !/(?:xxxx|XXXX)$|your[-_]|YOUR[-_]/.test(value),
   },
   {
-    name: 'API_KEY',
+    name: 'api_key',
     pattern:
       /(?:hooks\.slack\.com\/services\/\w{1,20}\/\w{1,20}\/|discord(?:app)?\.com\/api\/webhooks\/\d{1,20}\/|(?<![\d-])\d{8,10}:(?=AA[\w-]{33}(?![\w-])))([\w-]{20,100})/g,
     accepts: (value) => !PLACEHOLDER.test(value),
@@ -43,31 +43,31 @@ const WORD_RULES: readonly Rule[] = [
 
 const TEXT_RULES: readonly Rule[] = [
   {
-    name: 'PASSWORD',
+    name: 'password',
     needs: '@',
     pattern: /:\/\/(?:[^\s/:?#"<>[\]]{0,64}|\[REDACTED:\w{1,16}\]):(?!\d{1,5}[?#,'])([^\s/"]{1,128})(?=@[\w[])/g,
     accepts: (value) => !TEMPLATE.test(value),
   },
   {
-    name: 'PASSWORD',
+    name: 'password',
     needs: '=',
     pattern: /=(?<=[?&;](?:password|passwd|pwd)=)([^\s&;#"'<>)\\]{1,128})/gi,
     accepts: (value) => !TEMPLATE.test(value),
   },
   {
-    name: 'API_KEY',
+    name: 'api_key',
     pattern:
       /[:=](?<=(?:(?:api|access|account|secret|private|subscription)[ _-]?key|secret|(?:api|access|auth|refresh|session|bot)[ _-]?token)\\?["']? {0,4}.) {0,4}\\?["']?([\w+/~-][\w+/~.-]{14,1000}[\w+/~-]={0,2})/gi,
     accepts: looksRandom,
   },
   {
-    name: 'API_KEY',
+    name: 'api_key',
     needs: 'Bearer ',
     pattern: /Bearer ([\w+/~-][\w+/~.-]{14,1000}[\w+/~-]={0,2})/g,
     accepts: looksRandom,
   },
   {
-    name: 'PASSWORD',
+    name: 'password',
     needs: 'Basic ',
     pattern: /uthorization["']?: ["']?Basic ([a-zA-Z\d+/]{12,400}={0,2})/g,
     accepts: () => true,
@@ -90,7 +90,7 @@ export function findSecrets(text: string): Finding[] {
     return WORD_RULES.flatMap((rule) => apply(rule, text.slice(start, word.end), start));
   });
   return [
-    ...findPrivateKeys(text).map((span: Span): Finding => ({ kind: 'secret', name: 'PRIVATE_KEY', ...span })),
+    ...findPrivateKeys(text).map((span: Span): Finding => ({ kind: 'secret', name: 'private_key', ...span })),
     ...inWords,
     ...TEXT_RULES.flatMap((rule) => apply(rule, text, 0)),
   ];
