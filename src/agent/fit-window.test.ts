@@ -11,7 +11,8 @@ function exchange(n: number, content: string): Message[] {
   ];
 }
 
-const outputs = (messages: readonly Message[]) => toolPartsOf(messages).map(({ result }) => JSON.stringify(result?.output));
+const outputs = (messages: readonly Message[]) =>
+  toolPartsOf(messages).map(({ result }) => JSON.stringify(result?.output));
 const history = [1, 2, 3, 4].flatMap((n) => exchange(n, 'word '.repeat(1000)));
 
 it('leaves a history that fits as it is', () => {
@@ -21,7 +22,12 @@ it('leaves a history that fits as it is', () => {
 it('cuts old results before it drops any words, and keeps their labels', () => {
   const fitted = fitWindow(history, 9000);
   expect(fitted.map(({ id }) => id)).toEqual(history.map(({ id }) => id));
-  expect(outputs(fitted)).toEqual([expect.any(String), expect.any(String), expect.stringContaining('was cut'), outputs(history)[3]]);
+  expect(outputs(fitted)).toEqual([
+    expect.any(String),
+    expect.any(String),
+    expect.stringContaining('was cut'),
+    outputs(history)[3],
+  ]);
   expect(outputs(fitted)[0]).toContain('left out');
   expect(outputs(fitted).join('').length).toBeLessThan(9000);
   expect(toolPartsOf(fitted).map(({ result }) => result?.source)).toEqual(Array(4).fill('web'));
