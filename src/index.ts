@@ -9,3 +9,5 @@ export { defineTool, type Effect, type Tool, type ToolContext, type ToolDefiniti
 export type { CallResult, Gate, GateRequest } from './gate/types.ts';
 export { sanitize } from './sanitize/index.ts';
 export type { Finding, Sanitization, SanitizeOptions, SanitizeResult } from './sanitize/types.ts';
+export { scanMcpConfig } from './scan/mcp/index.ts';
+export type { McpFinding, McpScanOptions, McpScanResult } from './scan/mcp/types.ts';

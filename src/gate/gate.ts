@@ -33,30 +33,13 @@ export function buildGate(parts: GateParts): Gate {
         spending = createSpending();
       },
       async call(name, given, options) {
-        const call: Call = {
-          ...request,
-          ...options,
-          name: String(name),
-          given,
-          caller,
-          requestId,
-          ledger,
-          spending,
-          attempts,
-          plan,
-        };
+        const state = { caller, requestId, ledger, spending, attempts, plan };
+        const call: Call = { ...request, ...options, ...state, name: String(name), given };
+        const tool = (): Tool | undefined => tools().find((candidate) => candidate.name === name);
         // Admitted one at a time, so that the budget goes to the earliest calls; they may then run side by side.
-        const admission = previous
-          .then(() =>
-            admit(
-              parts,
-              call,
-              tools().find((tool) => tool.name === name),
-            ),
-          )
-          .catch((cause) => refusal(unexpected(cause)));
+        const admission = previous.then(() => admit(parts, call, tool())).catch((cause) => refusal(unexpected(cause)));
         previous = admission;
-        return execute(parts, call, await admission);
+        return execute(parts, tool()?.secretArguments ? { ...call, given: '[REDACTED]' } : call, await admission);
       },
     };
   }

@@ -89,6 +89,8 @@ export interface ToolDefinition<Input extends z.ZodObject = z.ZodObject, Raw = u
   maxResultChars?: number;
   /** @internal Leaves terminal escapes in, for a result that must equal its input wherever nothing was found. */
   keepEscapes?: boolean;
+  /** @internal Its arguments may hold secrets in any form, so the audit and the log get none of them. */
+  secretArguments?: boolean;
   /** @internal Its arguments go only to a provider that the operator chose, or back to the user, so it never asks. */
   vouchedDestination?: boolean;
   /** @internal What it changes after untrusted content has no effect until a person confirms it, so it never asks. */

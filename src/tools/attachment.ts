@@ -30,6 +30,7 @@ export function attachmentTool(_services: ToolServices): Tool {
     source: 'untrusted',
     quota: 'reader',
     ownCap: true,
+    secretArguments: true,
     offered: () => false,
     input: attachmentSchema,
     output: z.object({ name: z.string(), content: z.string(), sanitization: sanitizationSchema }),

@@ -4,11 +4,15 @@ import { attachmentTool } from './attachment.ts';
 import { fetchTool } from './fetch.ts';
 import { planTool } from './plan.ts';
 import { sanitizeTool } from './sanitize.ts';
+import { scanContextTool } from './scan-context.ts';
+import { scanLogicTool } from './scan-logic.ts';
+import { scanMcpTool } from './scan-mcp.ts';
+import { scanSqlTool } from './scan-sql.ts';
 import type { ToolServices } from './services.ts';
 
 /** The tools that need no account or stored state: what `postern mcp` and `/mcp` serve. */
 export function readerTools(settings: Settings, services: ToolServices): Tool[] {
-  return [fetchTool(settings, services)];
+  return [fetchTool(settings, services), scanMcpTool, scanSqlTool, scanLogicTool, scanContextTool];
 }
 
 export function allTools(settings: Settings, services: ToolServices): Tool[] {

@@ -11,6 +11,7 @@ export const scanMcpTool: Tool = defineTool({
     'piped installers, inline code, privileged containers, secrets and more. It starts nothing.',
   effects: [],
   quota: 'reader',
+  secretArguments: true,
   input: z.strictObject({
     config: z.string().max(MAX_CONFIG_CHARS).describe('The text of the config: JSON, TOML or YAML'),
     mode: z

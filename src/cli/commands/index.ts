@@ -7,6 +7,7 @@ import { addFetch } from './fetch.ts';
 import { addLink } from './link.ts';
 import { addMcp } from './mcp.ts';
 import { addSanitize } from './sanitize.ts';
+import { addScan } from './scan.ts';
 import { addServe } from './serve.ts';
 import { addToken } from './token.ts';
 
@@ -16,6 +17,7 @@ export const COMMANDS: readonly ((program: Command, run: Run) => void)[] = [
   addMcp,
   addFetch,
   addSanitize,
+  addScan,
   addApprovals,
   addAudit,
   addToken,

@@ -11,16 +11,24 @@ const toolSchema = z.object({
   description: z.string(),
   effects: z.array(z.string()),
   inputSchema: z.looseObject({}),
+  offered: z.boolean().describe("Whether a chat's model is told of it"),
 });
 
 export function toolRoutes({ gate, approver }: App): Hono<Env> {
   return new Hono<Env>()
-    .get('/', about("List the caller's tools", { returns: itemsOf(toolSchema) }), (c) => {
-      const items = gate.toolsFor(c.var.caller).map((tool) => {
+    .get('/', about("List the caller's tools", { returns: itemsOf(toolSchema) }), async (c) => {
+      const { caller } = c.var;
+      const items = gate.toolsFor(caller).map(async (tool) => {
         const { name, description, effects } = tool;
-        return { name, description, effects, inputSchema: inputSchemaOf(tool) };
+        return {
+          name,
+          description,
+          effects,
+          inputSchema: inputSchemaOf(tool),
+          offered: (await tool.offered?.(caller)) ?? true,
+        };
       });
-      return c.json({ items });
+      return c.json({ items: await Promise.all(items) });
     })
     .post(
       '/:name',
