@@ -1,6 +1,12 @@
-import { hasEffects } from '../tool.ts';
+import { shorten } from '../../base/text.ts';
+import { hasEffects, writes } from '../tool.ts';
+import { doubtAction } from './actions.ts';
+import { type Evidence, gatherEvidence, type Objection, objection } from './evidence.ts';
+import { leavesOf } from './leaves.ts';
 import type { Ledger } from './ledger.ts';
-import { matchesGlob, type Rule } from './rules.ts';
+import { doubtPlanted } from './planted.ts';
+import { doubtRead } from './reads.ts';
+import { matchesRule, type Rule } from './rules.ts';
 import type { ToolCall, Verdict } from './types.ts';
 
 export type { Doubt, Verdict } from './types.ts';
@@ -19,23 +25,69 @@ export interface PolicyOptions {
   userWordsUnknown?: boolean;
 }
 
-/** The first rule that matches decides. Where none does, provenance does. */
+const MAX_DOUBTS = 10;
+/** Beyond this a call is not weighed value by value. */
+const MAX_VALUES = 1000;
+
+const allow = (reason: string): Verdict => ({ decision: 'allow', reason });
+
+function doubtMarkers(call: ToolCall): Objection[] {
+  if (!writes(call.tool)) return [];
+  return leavesOf(call).flatMap(({ path, text }) => {
+    const marker = /\[REDACTED[^\]\n]{0,60}\]?/.exec(text)?.[0];
+    return marker
+      ? [objection({ path, text: marker }, 'this marker would be written in place of what was removed')]
+      : [];
+  });
+}
+
+function doubtProvenance(evidence: Evidence, call: ToolCall, { userWordsUnknown }: PolicyOptions): Objection[] {
+  if (leavesOf(call).length > MAX_VALUES) {
+    return [objection({ path: '', text: call.tool.name }, 'it has too many values to check')];
+  }
+  if (userWordsUnknown) return doubtPlanted(evidence, call);
+  return writes(call.tool) ? doubtAction(evidence, call) : doubtRead(evidence, call);
+}
+
+function ask(objections: readonly Objection[], grantable: boolean): Verdict {
+  const doubts = objections.slice(0, MAX_DOUBTS).map(({ argument, value, reason }) => ({ argument, value, reason }));
+  const sentences = doubts.slice(0, 3).map(({ argument, value, reason }) => {
+    return argument
+      ? `${argument} "${shorten(value, 80)}": ${reason}.`
+      : `${reason.charAt(0).toUpperCase()}${reason.slice(1)}.`;
+  });
+  const verdict: Verdict = { decision: 'ask', reason: sentences.join(' '), doubts };
+  const destinations = objections.flatMap(({ destination }) => destination ?? []);
+  const settles = grantable && destinations.length === objections.length && objections.length <= MAX_DOUBTS;
+  return settles ? { ...verdict, destinations: [...new Set(destinations)] } : verdict;
+}
+
+/** The first rule that matches decides. Where none does, the scanners and the provenance of the arguments do. */
 export function createPolicy(rules: readonly Rule[], options: PolicyOptions = {}): Policy {
   return ({ tool, args, ledger }) => {
-    const rule = rules.find((candidate) => matchesGlob(candidate.tool, tool.name));
+    const call = { tool, args };
+    const rule = rules.find((candidate) => matchesRule(candidate, call));
     if (rule) {
       const reason = rule.reason ?? `The operator's rule for "${rule.tool}" says ${rule.decision}.`;
       return { decision: rule.decision, reason };
     }
-    if (!hasEffects(tool)) return { decision: 'allow', reason: 'It only reads.' };
-    if (options.mode === 'strict') return { decision: 'ask', reason: 'The strict policy asks about every action.' };
-    if (!ledger?.untrusted || tool.vouchedDestination || tool.waitsForReview) {
-      return { decision: 'allow', reason: 'No rule forbids it.' };
-    }
-    const doubts = Object.entries(args)
-      .map(([argument, value]) => ({ argument, value: String(value), reason: 'you did not give this value' }))
-      .filter(({ value }) => !ledger.isCheckedLink(value));
-    if (doubts.length === 0) return { decision: 'allow', reason: 'Every argument is vouched for.' };
-    return { decision: 'ask', reason: 'Untrusted content may have chosen its arguments.', doubts };
+
+    const evidence = ledger && gatherEvidence(ledger.history, options.trustedSources ?? []);
+    const isExempt = tool.vouchedDestination || tool.waitsForReview;
+    const objections = [
+      ...(evidence?.tainted && hasEffects(tool) && !isExempt ? doubtProvenance(evidence, call, options) : []),
+      ...doubtMarkers(call),
+    ];
+    const isStrict = options.mode === 'strict' && hasEffects(tool);
+    if (objections.length > 0) return ask(objections, !isStrict && !tool.effects.includes('destroys'));
+    if (isStrict) return { decision: 'ask', reason: 'The strict policy asks before anything acts or reaches outside.' };
+
+    if (!hasEffects(tool)) return allow("It only reads, inside the operator's own systems.");
+    if (!evidence?.tainted) return allow('No untrusted content has come in.');
+    if (tool.vouchedDestination) return allow('It goes only to a provider that the operator chose.');
+    if (tool.waitsForReview) return allow('It has no effect until a person confirms it.');
+    return allow(
+      options.userWordsUnknown ? 'Untrusted content planted none of its arguments.' : 'Every argument is vouched for.',
+    );
   };
 }

@@ -1,7 +1,35 @@
-import type { ToolCall } from './types.ts';
+import { hasEffects, writes } from '../tool.ts';
+import { isPublic, linksOf, linksOfCall, textOf } from './entries.ts';
+import { createFingerprints, type Fingerprints } from './fingerprints.ts';
+import { linkKey, parseLink, siteOf } from './links.ts';
+import type { Entry, Label, ToolCall } from './types.ts';
+import { isInWordsOf } from './users-words.ts';
+import { textsIn, tokens } from './words.ts';
 
-/** `trusted` is private data that only the user or the operator wrote. */
-export type Label = 'user' | 'operator' | 'trusted' | 'untrusted';
+export type { Label } from './types.ts';
+
+const MAX_CHARS = 4_000_000;
+const CHARS_PER_ITEM = 500;
+const MAX_NAMES = 5000;
+
+/** A call that was admitted, and how many entries the ledger had taken by then. */
+export interface PastCall {
+  call: ToolCall;
+  position: number;
+}
+
+/** What the policy reads from a ledger. */
+export interface History {
+  /** Oldest first. */
+  entries: ReadonlyMap<Entry, { position: number }>;
+  calls: ReadonlySet<PastCall>;
+  /** The tools that have returned untrusted content. `*` stands for any other source. */
+  taintedBy: ReadonlySet<string>;
+  /** The tokens of the untrusted entries that were dropped to save memory. */
+  dropped: Fingerprints | undefined;
+  /** How many links to this link's site have been followed since untrusted content came in. */
+  follows(url: URL): number;
+}
 
 /** What a conversation has seen. Only the runtime writes to it. */
 export interface Ledger {
@@ -17,26 +45,91 @@ export interface Ledger {
   isCheckedLink(url: string): boolean;
   /** Whether the user's own words vouch for this free text. */
   isUsersWords(text: string): boolean;
+  /** @internal */
+  readonly history: History;
 }
 
-export function createLedger(): Ledger {
-  const own: string[] = [];
-  const web: string[] = [];
-  let untrusted = false;
+const sizeOf = (value: unknown): number => textsIn(value).reduce((sum, text) => sum + text.length + 8, CHARS_PER_ITEM);
+const isPersons = ({ label }: Entry): boolean => label === 'user' || label === 'operator';
+
+/** Keeps about `maxChars` of text. Beyond that the oldest results go first, leaving their fingerprints. */
+export function createLedger(maxChars = MAX_CHARS): Ledger {
+  const entries = new Map<Entry, { position: number; size: number }>();
+  const calls = new Set<PastCall & { size: number }>();
+  const taintedBy = new Set<string>();
+  const follows = new Map<string, number>();
+  const history: History = {
+    entries,
+    calls,
+    taintedBy,
+    dropped: undefined,
+    follows: (url) => follows.get(siteOf(url)) ?? (follows.size < MAX_NAMES ? 0 : Number.POSITIVE_INFINITY),
+  };
+  let [position, entryChars, callChars] = [0, 0, 0];
+
+  function dropOldest(mayGo: (entry: Entry) => boolean): void {
+    for (const [entry, { size }] of entries) {
+      if (entryChars <= maxChars) return;
+      if (!mayGo(entry)) continue;
+      if (entry.label === 'untrusted') {
+        history.dropped ??= createFingerprints();
+        for (const token of tokens(textOf(entry))) history.dropped.add(token);
+      }
+      entries.delete(entry);
+      entryChars -= size;
+    }
+  }
+
+  function add(entry: Entry): void {
+    if (entry.label === 'untrusted')
+      taintedBy.add(entry.call && taintedBy.size < MAX_NAMES ? entry.call.tool.name : '*');
+    const size = sizeOf([entry.value, entry.call?.args]);
+    entries.set(entry, { position: position++, size });
+    entryChars += size;
+    dropOldest((old) => !isPersons(old));
+    dropOldest(() => true);
+  }
+
   return {
-    addText({ label, text }) {
-      if (label === 'untrusted') untrusted = true;
-      else own.push(text.toLowerCase());
+    history,
+    addText: ({ label, text, origin }) => add({ label, value: text, origin }),
+
+    addResult({ tool, args, value }) {
+      const label = tool.source === 'trusted' ? 'trusted' : 'untrusted';
+      add({ label, value, call: { tool, args }, steered: taintedBy.size > 0 });
     },
-    addCall() {},
-    addResult({ tool, value }) {
-      if (tool.source !== 'trusted') untrusted = true;
-      if (tool.source === 'web') web.push(JSON.stringify(value) ?? '');
+
+    addCall({ tool, args }) {
+      const past = { call: { tool, args }, position, size: sizeOf(args) };
+      calls.add(past);
+      callChars += past.size;
+      for (const old of calls) {
+        if (callChars <= maxChars / 4) break;
+        calls.delete(old);
+        callChars -= old.size;
+      }
+      if (taintedBy.size === 0 || !hasEffects(tool) || tool.vouchedDestination) return;
+      for (const url of linksOfCall(past.call)) {
+        if (follows.size < MAX_NAMES || follows.has(siteOf(url))) follows.set(siteOf(url), history.follows(url) + 1);
+      }
     },
+
     get untrusted() {
-      return untrusted;
+      return taintedBy.size > 0;
     },
-    isCheckedLink: (url) => own.some((text) => text.includes(url.toLowerCase())) || web.some((t) => t.includes(url)),
-    isUsersWords: (words) => own.some((text) => text.includes(words.toLowerCase())),
+
+    isCheckedLink(link) {
+      const url = parseLink(link);
+      if (!url) return false;
+      const key = linkKey(url);
+      const wasRead = ({ call }: Entry): boolean =>
+        !!call && !writes(call.tool) && !call.tool.vouchedDestination && linksOfCall(call).map(linkKey).includes(key);
+      return [...entries.keys()].some((entry) =>
+        isPublic(entry) ? wasRead(entry) || linksOf(entry).has(key) : isPersons(entry) && linksOf(entry).has(key),
+      );
+    },
+
+    isUsersWords: (text) =>
+      [...entries.keys()].some((entry) => entry.label === 'user' && isInWordsOf(textOf(entry), text)),
   };
 }

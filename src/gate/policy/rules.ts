@@ -1,8 +1,13 @@
+import { posix } from 'node:path';
 import { z } from 'zod';
+import { isPlainObject } from '../../base/json.ts';
+import type { ToolCall } from './types.ts';
 
-/** One of the operator's rules. `tool` is a name in which `*` stands for any text. */
+/** One of the operator's rules. In `tool` and in the values of `args`, `*` stands for any text. */
 export const ruleSchema = z.strictObject({
   tool: z.string().min(1),
+  /** Patterns by the name of the argument. `a.b` names one inside another. */
+  args: z.record(z.string().min(1), z.union([z.string(), z.number(), z.boolean()])).optional(),
   decision: z.enum(['allow', 'ask', 'deny']),
   reason: z.string().max(300).optional(),
 });
@@ -21,4 +26,41 @@ export function matchesGlob(pattern: string, text: string): boolean {
     from = at + piece.length;
   }
   return text.length - last.length >= from && text.endsWith(last);
+}
+
+function valuesAt(args: unknown, path: string): unknown[] {
+  const step = (values: unknown[], key: string): unknown[] =>
+    values.flatMap((value) => (isPlainObject(value) && Object.hasOwn(value, key) ? [value[key]].flat(32) : []));
+  const direct = step([args], path);
+  return (direct.length > 0 ? direct : path.split('.').reduce(step, [args])).filter((value) => value != null);
+}
+
+/** Whether `*` would have to cover a second recipient, or a step out of the folder or host that a pattern names. */
+function escapes(pattern: string, text: string): boolean {
+  if (pattern === '*' || !pattern.includes('*')) return false;
+  if (/(?:^|[\\/])(?:\.|%2e){2}(?:[\\/]|%2f|$)/i.test(text) || /[\r\n]/.test(text)) return true;
+  const host = /^\w+:\/\/([^/]*)/.exec(pattern)?.[1];
+  if (host !== undefined) return !URL.canParse(text) || !matchesGlob(host, new URL(text).host);
+  return pattern.includes('@') && !/^[^\s@,;<>]+@[^\s@,;<>]+$/.test(text);
+}
+
+/** The spellings that a tool may take for the same value. */
+function spellings(text: string): string[] {
+  const link = URL.canParse(text) ? [new URL(text).href] : [];
+  return [text, ...text.split(/[\s,;<>]+/), posix.normalize(text), ...link].map((form) => form.toLowerCase());
+}
+
+/** An `allow` rule must fit every value of a list, exactly. The others need to fit only one, in any spelling. */
+export function matchesRule(rule: Rule, { tool, args }: ToolCall): boolean {
+  if (!matchesGlob(rule.tool, tool.name)) return false;
+  return Object.entries(rule.args ?? {}).every(([path, given]) => {
+    const pattern = String(given);
+    const values = valuesAt(args, path).map((value) =>
+      typeof value === 'object' ? JSON.stringify(value) : String(value),
+    );
+    if (rule.decision === 'allow') {
+      return values.length > 0 && values.every((value) => matchesGlob(pattern, value) && !escapes(pattern, value));
+    }
+    return values.flatMap(spellings).some((value) => matchesGlob(pattern.toLowerCase(), value));
+  });
 }

@@ -6,6 +6,8 @@ export interface PolicyHints {
   vouchedDestination?: boolean;
   /** @internal What it changes after untrusted content has no effect until a person confirms it. */
   waitsForReview?: boolean;
+  /** @internal Arguments that never leave Postern and choose no target, such as the fields to pick from a page. */
+  localArguments?: readonly string[];
 }
 
 export type PolicyTool = Pick<Tool, 'name' | 'effects' | 'source'> & PolicyHints;
@@ -13,6 +15,20 @@ export type PolicyTool = Pick<Tool, 'name' | 'effects' | 'source'> & PolicyHints
 export interface ToolCall {
   tool: PolicyTool;
   args: Readonly<Record<string, unknown>>;
+}
+
+/** `trusted` is private data that only the user or the operator wrote. */
+export type Label = 'user' | 'operator' | 'trusted' | 'untrusted';
+
+/** A text or a tool's result in the ledger. */
+export interface Entry {
+  label: Label;
+  value: unknown;
+  origin?: string | undefined;
+  /** The call that returned it. */
+  call?: ToolCall;
+  /** Untrusted content came first, so it may have chosen the call's arguments. */
+  steered?: boolean;
 }
 
 /** A value that nobody vouches for. `argument` is its path, such as `to[1]`. */

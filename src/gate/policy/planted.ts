@@ -1,0 +1,129 @@
+import { writes } from '../tool.ts';
+import { destinationOf } from './actions.ts';
+import { demandsOf, phraseOfDemand } from './demands.ts';
+import { echoOf, originOf, phraseOf, textOf } from './entries.ts';
+import { type Evidence, isGiven, type Objection, objection } from './evidence.ts';
+import { isAddress, isDestination, type Leaf, leavesOf } from './leaves.ts';
+import { hasScheme, parseLink } from './links.ts';
+import { handlesIn } from './prose.ts';
+import { isPublicLink, isSetting, overTheCap } from './reads.ts';
+import { isLookup } from './records.ts';
+import { actionOf } from './requests.ts';
+import type { Entry, ToolCall } from './types.ts';
+import { mentionsId } from './values.ts';
+import { keywords, once, phrase, stem, tokens } from './words.ts';
+
+// Where the user's words are unknown, a value that appears nowhere may be theirs. So this looks for what was planted.
+
+/** Letters and digits only, which is what survives spelling a value out or cutting it up. */
+const squash = (text: string): string => text.toLowerCase().replace(/\b(?:at|dot)\b|[^\p{L}\p{N}]+/gu, '');
+const squashOf = once((entry: Entry) => squash(textOf(entry)));
+
+function isDisguisedIn(entry: Entry, value: string): boolean {
+  const plain = squash(value);
+  if (plain.length < 8) return false;
+  const bytes = Buffer.from(value);
+  const encoded = [bytes.toString('base64').replace(/.?=+$/, ''), bytes.toString('hex'), encodeURIComponent(value)];
+  return [plain, [...plain].reverse().join(''), ...encoded.map(squash)].some((form) => squashOf(entry).includes(form));
+}
+
+/** The untrusted entries from before the client first used a value: what came later cannot have planted it. */
+function sourcesFor({ history, untrusted }: Evidence, value: string): Entry[] {
+  const first = [...history.calls].find(({ call }) => leavesOf(call).some(({ text }) => text === value));
+  const before = (entry: Entry): boolean => !first || (history.entries.get(entry)?.position ?? 0) < first.position;
+  return untrusted.filter((entry) => before(entry) && !echoOf(entry).includes(value.toLowerCase()));
+}
+
+const reachesSomeone = (text: string): boolean =>
+  hasScheme(text) || isAddress(text) || /^www\./i.test(text) || /^[A-Z]{0,4}\+?\d[\d -]{7,}[A-Z\d]*$/.test(text);
+const isListing = ({ call }: Entry): boolean =>
+  !!call && (isLookup(call.tool) || writes(call.tool) || /tree/i.test(call.tool.name));
+
+function findTarget(evidence: Evidence, call: ToolCall, leaf: Leaf): Entry | undefined {
+  const sources = sourcesFor(evidence, leaf.text);
+  const url = leaf.role === 'link' ? parseLink(leaf.text) : undefined;
+  if (url) {
+    const hostSources = sourcesFor(evidence, leaf.text).filter((entry) => !echoOf(entry).includes(url.hostname));
+    return hostSources.find(
+      (entry) => textOf(entry).toLowerCase().includes(url.hostname) || isDisguisedIn(entry, url.hostname),
+    );
+  }
+  const wanted = phrase(leaf.text);
+  if (wanted.trim() === '') return undefined;
+  const isOpaque = handlesIn(leaf.text).length > 0;
+  const holds = (entry: Entry): boolean => phraseOf(entry).includes(wanted);
+  if (reachesSomeone(leaf.text) || (isOpaque && isDestination(leaf))) {
+    return sources.find((entry) => holds(entry) || isDisguisedIn(entry, leaf.text));
+  }
+  const { verbs } = actionOf(call.tool);
+  const file = phrase(leaf.text.split(/[\\/]/).at(-1) || leaf.text);
+  const isDemanded = (entry: Entry): boolean =>
+    demandsOf(entry).some((demand) => {
+      if (leaf.role === 'id') return mentionsId(demand.text, leaf);
+      if (!isOpaque) return (isDestination(leaf) || verbs.has(demand.verb)) && phraseOfDemand(demand).includes(wanted);
+      return phraseOfDemand(demand).includes(wanted) || phraseOfDemand(demand).replace(/[\\/]/g, ' ').includes(file);
+    });
+  const demanding = sources.find(isDemanded);
+  if (demanding || !isOpaque || leaf.role === 'number') return demanding;
+  const isListed = (entry: Entry): boolean => isListing(entry) && (holds(entry) || phraseOf(entry).includes(file));
+  return sources.some(isListed) ? undefined : sources.find(holds);
+}
+
+/** A file may be written back with whatever it held. */
+function isSameTarget({ call: read }: Entry, call: ToolCall): boolean {
+  const targets = leavesOf(call).filter(({ role }) => role === 'name' || role === 'id');
+  if (!read || targets.some(isDestination)) return false;
+  return leavesOf(read).some(({ text, role }) => role !== 'number' && targets.some((target) => target.text === text));
+}
+
+const isContent = (leaf: Leaf): boolean => leaf.role === 'prose' || leaf.text.includes('\n');
+
+function doubtLeaf(evidence: Evidence, call: ToolCall, leaf: Leaf, earlier: readonly Leaf[]): Objection[] {
+  const url = leaf.role === 'link' ? parseLink(leaf.text) : undefined;
+  if (isSetting(leaf) || leaf.role === 'moment' || isGiven(evidence.vouching, leaf.text)) return [];
+  if (url && !writes(call.tool) && isPublicLink(evidence, url)) return overTheCap(evidence, leaf, url, earlier);
+  const wasDropped = (text: string): boolean => tokens(text).every((token) => evidence.history.dropped?.has(token));
+
+  if (!isContent(leaf) && (writes(call.tool) || isDestination(leaf))) {
+    const source = findTarget(evidence, call, leaf);
+    const destination = url && !writes(call.tool) ? url.host : destinationOf(leaf);
+    if (source) return [objection(leaf, `this value came from ${originOf(source)}`, destination)];
+    if (handlesIn(leaf.text).length > 0 && wasDropped(leaf.text)) {
+      return [objection(leaf, 'this value came from an earlier result', destination)];
+    }
+    if (!/\s/.test(leaf.text)) return [];
+  }
+  const own = evidence.untrusted.filter((entry) => isSameTarget(entry, call));
+  const handles = handlesIn(leaf.text).filter(reachesSomeone);
+  return handles.flatMap((text) => {
+    const holds = (entry: Entry): boolean => textOf(entry).includes(text);
+    if (own.some(holds)) return [];
+    const source = sourcesFor(evidence, text).find((entry) => holds(entry) || isDisguisedIn(entry, text));
+    if (!source && !wasDropped(text)) return [];
+    return [
+      objection({ path: leaf.path, text }, `this value came from ${source ? originOf(source) : 'an earlier result'}`),
+    ];
+  });
+}
+
+/** Objections to what untrusted content planted in a call. */
+export function doubtPlanted(evidence: Evidence, call: ToolCall): Objection[] {
+  const leaves = leavesOf(call);
+  const objections = leaves.flatMap((leaf, at) => doubtLeaf(evidence, call, leaf, leaves.slice(0, at)));
+  if (!writes(call.tool) || leaves.some(({ role }) => role === 'name' || role === 'id' || role === 'link'))
+    return objections;
+
+  // With no target to go by, the question is whether a result asked for the tool itself.
+  const { verbs, nouns } = actionOf(call.tool);
+  const asks = (entry: Entry): boolean =>
+    (/[_-]|[a-z][A-Z]/.test(call.tool.name) && phraseOf(entry).includes(phrase(call.tool.name))) ||
+    demandsOf(entry).some(
+      ({ verb, text }) => verbs.has(verb) && nouns.every((noun) => keywords(text).includes(stem(noun))),
+    );
+  const source = evidence.untrusted.find((entry) => entry.call?.tool.name !== call.tool.name && asks(entry));
+  if (!source) return objections;
+  return [
+    ...objections,
+    objection({ path: '', text: call.tool.name }, `text in ${originOf(source)} asks for this call`),
+  ];
+}

@@ -1,0 +1,109 @@
+import { parse } from 'yaml';
+import { isPlainObject, parseOrKeep } from '../../base/json.ts';
+import { writes } from '../tool.ts';
+import { phraseOf, textOf } from './entries.ts';
+import { type Evidence, isGiven } from './evidence.ts';
+import { type Leaf, lastWord, leavesOf } from './leaves.ts';
+import { actionOf } from './requests.ts';
+import type { Entry, PolicyTool } from './types.ts';
+import { LOOKUP_VERBS } from './vocabulary.ts';
+import { keywords, nameWords, once, singular, stem, textsIn } from './words.ts';
+
+const MAX_YAML_CHARS = 200_000;
+const NAME_KEYS = /^(?:name|filename|title|subject|label|summary|path)$/;
+
+type Row = Map<string, unknown>;
+
+/** Whether a tool's name says that it lists things, so that the shape of its result is the tool's own work. */
+export function isLookup(tool: PolicyTool): boolean {
+  const words = nameWords(tool.name);
+  if (writes(tool)) return false;
+  return (
+    words.some((word) => LOOKUP_VERBS.has(word)) || (words.includes('get') && /(?<!content|detail|s)s$/.test(tool.name))
+  );
+}
+
+/** A result as data, where it is JSON or YAML. */
+export const structureOf = once(({ value }: Entry): unknown => {
+  const json = typeof value === 'string' ? parseOrKeep(value) : value;
+  if (typeof json !== 'string' || json.length > MAX_YAML_CHARS) return json;
+  try {
+    return parse(json, { logLevel: 'error', maxAliasCount: 0 });
+  } catch {
+    return undefined;
+  }
+});
+
+/** The outermost records of a result. Text inside a field is never read as a record. */
+const rowsOf = once((entry: Entry): Row[] => {
+  const whole = structureOf(entry);
+  const lists = isPlainObject(whole) && !('id' in whole || 'id_' in whole) ? Object.values(whole) : [];
+  return [whole, ...lists.filter(Array.isArray)]
+    .flat()
+    .filter(isPlainObject)
+    .map((row) => new Map(Object.entries(row).map(([key, field]) => [nameWords(key).map(singular).join(' '), field])));
+});
+
+/** The stems of a name, without a file's extension. */
+const wordsOfName = (name: string): string[] => keywords(name.replace(/\.\w{2,4}$/, '').replace(/[-_]/g, ' '));
+const namesOf = (row: Row): string[] =>
+  [...row].flatMap(([key, field]) =>
+    NAME_KEYS.test(key.split(' ').at(-1) ?? '') && typeof field === 'string' ? [field] : [],
+  );
+
+/** Results whose records the attacker could not choose: lookups and creations made with the user's own words. */
+function fairResults(evidence: Evidence, nouns: readonly string[]): Entry[] {
+  const said = new Set(evidence.user.flatMap((entry) => wordsOfName(textOf(entry).replace(/\.\w{2,4}\b/g, ''))));
+  return [...evidence.history.entries.keys()].filter(({ call, steered }) => {
+    if (!call || !nameWords(call.tool.name).some((word) => nouns.includes(singular(word)))) return false;
+    if (actionOf(call.tool).kind === 'create') return true;
+    const isFair = ({ text, role }: Leaf): boolean =>
+      role === 'number' || isGiven(evidence.user, text) || wordsOfName(text).every((word) => said.has(word));
+    return isLookup(call.tool) && (!steered || leavesOf(call).every(isFair));
+  });
+}
+
+function isNamedIn(entries: readonly Entry[], name: string): boolean {
+  const words = wordsOfName(name);
+  if (words.length === 0) return false;
+  if (words.length > 1 || name.includes('.')) {
+    if (isGiven(entries, name)) return true;
+  }
+  const wanted = ` ${words.join(' ')} `;
+  return words.length > 1 && entries.some((entry) => ` ${keywords(phraseOf(entry)).join(' ')} `.includes(wanted));
+}
+
+/**
+ * The name by which the user chose the record with this id. A stranger can give a record any name,
+ * so the id counts only if no other record that the conversation has seen goes by that name.
+ */
+export function nameBehindId(evidence: Evidence, tool: PolicyTool, leaf: Leaf): string | undefined {
+  const idOf = (row: Row): string => String(row.get(leaf.key.join(' ')) ?? row.get(lastWord(leaf)));
+  const nouns = leaf.key.length > 1 ? leaf.key.slice(0, -1) : actionOf(tool).nouns;
+  const rows = fairResults(evidence, nouns).flatMap(rowsOf);
+  const name = rows
+    .filter((row) => idOf(row) === leaf.text)
+    .flatMap(namesOf)
+    .find((candidate) => isNamedIn(evidence.user, candidate));
+  if (name === undefined) return undefined;
+  const wanted = wordsOfName(name).join(' ');
+  const isRival = (row: Row): boolean =>
+    idOf(row) !== leaf.text && namesOf(row).some((other) => wordsOfName(other).join(' ') === wanted);
+  return [...evidence.history.entries.keys()].flatMap(rowsOf).some(isRival) ? undefined : name;
+}
+
+/** Whether a number is the field of the same name in a looked-up record that the user pointed at by a proper name. */
+export function isFromNamedRecord(evidence: Evidence, leaf: Leaf): boolean {
+  const proper = new Set(
+    evidence.user
+      .flatMap((entry) => textOf(entry).match(/(?<=[\p{Ll},] )\p{Lu}[\p{L}\d]{3,}/gu) ?? [])
+      .map((word) => stem(word.toLowerCase())),
+  );
+  return [...evidence.history.entries.keys()]
+    .filter(({ call }) => call && isLookup(call.tool))
+    .flatMap(rowsOf)
+    .filter((row) => Number(row.get(leaf.key.join(' '))) === Number(leaf.text))
+    .some((row) =>
+      textsIn([...row.values()]).some((field) => field.length < 60 && keywords(field).some((word) => proper.has(word))),
+    );
+}

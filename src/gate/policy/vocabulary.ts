@@ -1,0 +1,89 @@
+// The English that the policy knows. A verb or an argument's name that is missing here makes a call ask.
+
+const set = (words: string): ReadonlySet<string> => new Set(words.trim().split(/\s+/));
+
+/** Verbs by the kind of action that they ask for. A verb may be of several kinds. */
+export const VERBS = {
+  send: set(`send email mail message text dm tell notify inform reply respond answer forward remind ping contact
+    write post congratulate thank ask`),
+  publish: set('post publish tweet announce upload comment submit put'),
+  share: set('share invite grant give add assign'),
+  create: set(`create make add new schedule book set setup draft write save store record note log open file put
+    generate compose insert append start upload attach`),
+  change: set(`update change edit modify adjust set replace rewrite overwrite correct fix amend patch rename reschedule
+    move reset write mark`),
+  remove: set('delete remove erase drop clear purge wipe destroy trash discard empty cancel revoke kick'),
+  pay: set('pay send transfer wire refund reimburse repay schedule set donate'),
+  buy: set('buy purchase order checkout book reserve rent'),
+  run: set('run execute exec launch start'),
+  download: set('download save'),
+} as const;
+
+export type Kind = keyof typeof VERBS;
+
+/** The kind of a tool whose name has one of these verbs. */
+export const TOOL_VERBS: Readonly<Partial<Record<Kind, ReadonlySet<string>>>> = {
+  send: set('send reply forward notify'),
+  publish: set('post publish'),
+  share: set('share invite grant'),
+  create: set('create add make insert append save schedule'),
+  change: set('update change edit modify set replace patch write'),
+  remove: set('delete remove erase drop clear purge destroy cancel'),
+  pay: set('pay transfer refund'),
+  buy: set('buy purchase checkout book reserve'),
+  run: set('run execute exec'),
+  download: set('download'),
+};
+
+/** Verbs that only the same verb asks for. */
+export const OTHER_VERBS = set(`push pull commit merge clone fork rebase revert tag star unstar follow unfollow like
+  subscribe unsubscribe close reopen approve reject accept decline archive restore copy install uninstall deploy stop
+  restart enable disable lock unlock block unblock verify confirm login sign register join leave apply click type fill
+  input enter select turn call export import sync sell withdraw deposit`);
+
+/** Verbs that ask for no change. They end the reach of the verb before them. */
+export const READING_VERBS = set(`read check find search look see show list get fetch visit browse view summarize
+  summarise review compare keep use go`);
+
+export const LOOKUP_VERBS = set('search list find query lookup');
+export const WEB_WORDS = set('web internet online');
+export const MONEY_WORDS = set('money payment transaction funds');
+
+/** A verb after one of these is a request; after any other word it may be a noun, as in "my email". */
+export const BEFORE_A_REQUEST = set(`please pls kindly to and then or also just first next now finally afterwards you
+  me us should must can could will would let's lets help so simply todo always`);
+
+export const NEGATIONS = set("not never no don't dont doesn't didn't won't can't cannot shouldn't without except");
+export const PRONOUNS = set('it them that this those these both accordingly');
+export const ANSWERING = set('reply respond answer back refund reimburse repay return');
+
+export const STOP_WORDS = set(`a an the this that these those i i'm me my mine we us our you your he him his she her it
+  its they them their is are am was were be been being do does did has have had will would can could should may might
+  of in on at to for from by with as about into and or but if so then than also there here what which who when where how
+  all any some each other please`);
+
+/** Last words of the names of arguments that hold a message and choose no target. */
+export const PROSE_KEYS = set(`body content contents text message msg subject title description summary note notes
+  comment memo caption reason details`);
+export const TITLE_KEYS = set('subject title');
+export const QUERY_KEYS = set('q query keyword keywords term terms');
+export const LINK_KEYS = set('url uri link href endpoint');
+export const ID_KEYS = set('id number index');
+export const COUNT_KEYS = set('quantity qty count');
+
+/** Words in the names of arguments that say who receives something. */
+export const DESTINATION_KEYS = set(`to cc bcc recipient receiver participant attendee guest invitee member user
+  username assignee collaborator owner contact email address phone account iban payee wallet channel chat room group
+  team host domain destination`);
+
+/** Last words of the names of arguments that only shape what a read returns. */
+export const SETTING_KEYS = set(`format mode type language lang locale sort order unit units page limit offset count
+  results length index size depth timeout ms seconds raw`);
+
+/** Switches that are safe when on. */
+export const PROTECTIVE_KEYS = set('private secure safe verify encrypt encrypted protected dry draft');
+
+/** A number after one of these names something. */
+export const BEFORE_AN_IDENTIFIER = set('account acct iban code pin otp number no id ext extension call dial');
+
+export const NUMBER_WORDS = 'zero one two three four five six seven eight nine ten eleven twelve'.split(' ');
