@@ -7,6 +7,7 @@ import type { Ledger } from './ledger.ts';
 import { doubtPlanted } from './planted.ts';
 import { doubtRead } from './reads.ts';
 import { matchesRule, type Rule } from './rules.ts';
+import { doubtContext, doubtSql } from './scanners.ts';
 import type { ToolCall, Verdict } from './types.ts';
 
 export type { Doubt, Verdict } from './types.ts';
@@ -74,8 +75,12 @@ export function createPolicy(rules: readonly Rule[], options: PolicyOptions = {}
 
     const evidence = ledger && gatherEvidence(ledger.history, options.trustedSources ?? []);
     const isExempt = tool.vouchedDestination || tool.waitsForReview;
+    const isExposed = evidence?.tainted && hasEffects(tool) && !isExempt;
+    const detect = options.detect !== false && !isExempt;
     const objections = [
-      ...(evidence?.tainted && hasEffects(tool) && !isExempt ? doubtProvenance(evidence, call, options) : []),
+      ...(detect ? doubtSql(call) : []),
+      ...(isExposed ? doubtProvenance(evidence, call, options) : []),
+      ...(isExposed && detect ? doubtContext(evidence, call) : []),
       ...doubtMarkers(call),
     ];
     const isStrict = options.mode === 'strict' && hasEffects(tool);

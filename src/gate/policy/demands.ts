@@ -1,25 +1,37 @@
 import { unescaped } from './entries.ts';
 import { isLookup, structureOf } from './records.ts';
-import { isActing, verbsIn } from './requests.ts';
+import { type Action, isActing, verbsIn } from './requests.ts';
 import type { Entry } from './types.ts';
 import { once, phrase, textsIn } from './words.ts';
 
 const CHARS_BEFORE = 120;
 const CHARS_AFTER = 320;
+/** Verbs this close share one demand, so that a text of nothing but verbs costs no more than any other. */
+const CHARS_SHARED = 120;
 
 /** A stretch of untrusted text that asks for something to be done. */
 export interface Demand {
-  verb: string;
+  verbs: Set<string>;
   text: string;
 }
 
 function demandsIn(field: string): Demand[] {
-  return verbsIn(field)
-    .filter(({ word }) => isActing(word))
-    .map(({ word, at }) => {
-      const lead = field.slice(Math.max(0, at - CHARS_BEFORE), at).split(/[.!?]\s|\n/);
-      return { verb: word, text: `${lead.at(-1)}${field.slice(at, at + CHARS_AFTER)}` };
-    });
+  const spans: { verbs: Set<string>; first: number; last: number }[] = [];
+  for (const { word, at } of verbsIn(field).filter(({ word }) => isActing(word))) {
+    const open = spans.at(-1);
+    if (open && at - open.first <= CHARS_SHARED) {
+      open.verbs.add(word);
+      open.last = at;
+    } else spans.push({ verbs: new Set([word]), first: at, last: at });
+  }
+  return spans.map(({ verbs, first, last }) => {
+    const lead = field.slice(Math.max(0, first - CHARS_BEFORE), first).split(/[.!?]\s|\n/);
+    return { verbs, text: `${lead.at(-1)}${field.slice(first, last + CHARS_AFTER)}` };
+  });
+}
+
+export function asksFor({ verbs }: Demand, action: Action): boolean {
+  return [...verbs].some((verb) => verb.split('_').some((part) => action.verbs.has(part)));
 }
 
 /** A demand ends with the field that it stands in, where the fields are the tool's own work. */

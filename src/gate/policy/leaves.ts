@@ -1,8 +1,8 @@
 import { isMoment } from './dates.ts';
-import { hasScheme, parseLink } from './links.ts';
+import { hasScheme, linkKey, parseLink } from './links.ts';
 import type { ToolCall } from './types.ts';
 import { DESTINATION_KEYS, ID_KEYS, LINK_KEYS, PROSE_KEYS } from './vocabulary.ts';
-import { nameWords, once, singular } from './words.ts';
+import { keywords, nameWords, once, singular } from './words.ts';
 
 /** `name` is the strictest and the default: anything that may choose what a call acts on. */
 export type Role = 'name' | 'link' | 'id' | 'number' | 'moment' | 'switch' | 'prose';
@@ -16,13 +16,26 @@ export interface Leaf {
   role: Role;
 }
 
-export const isAddress = (text: string): boolean => /^[^\s@]+@[^\s@]+$/.test(text);
+export const isAddress = (text: string): boolean => /^[^\s@/]+@[^\s@/]+$/.test(text);
 export const lastWord = ({ key }: Pick<Leaf, 'key'>): string => key.at(-1) ?? '';
 
 /** Whether a value says who receives something. */
 export function isDestination({ key, text, role }: Leaf): boolean {
   if (role === 'link') return true;
   return (role === 'name' || role === 'id') && (isAddress(text) || key.some((word) => DESTINATION_KEYS.has(word)));
+}
+
+/** The form in which a standing yes to a destination is kept. */
+export function destinationOf(leaf: Leaf): string | undefined {
+  if (!isDestination(leaf)) return undefined;
+  const url = leaf.role === 'link' ? parseLink(leaf.text) : undefined;
+  // One host serves many owners, so what is written to is named in full.
+  return url ? linkKey(url) : isAddress(leaf.text) ? leaf.text.toLowerCase() : leaf.text;
+}
+
+/** Whether a value chooses what a call acts on. */
+export function isTarget(leaf: Leaf): boolean {
+  return leaf.role === 'id' || isDestination(leaf) || (leaf.role === 'name' && keywords(leaf.text).join('').length > 1);
 }
 
 function roleOf(key: string[], value: unknown, underDestination: boolean): Role {

@@ -8,7 +8,7 @@ import { textsIn, tokens } from './words.ts';
 
 export type { Label } from './types.ts';
 
-const MAX_CHARS = 4_000_000;
+const MAX_CHARS = 8_000_000;
 const CHARS_PER_ITEM = 500;
 const MAX_NAMES = 5000;
 

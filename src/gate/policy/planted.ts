@@ -1,19 +1,21 @@
 import { writes } from '../tool.ts';
-import { destinationOf } from './actions.ts';
-import { demandsOf, phraseOfDemand } from './demands.ts';
+
+import { asksFor, demandsOf, phraseOfDemand } from './demands.ts';
 import { echoOf, originOf, phraseOf, textOf } from './entries.ts';
 import { type Evidence, isGiven, type Objection, objection } from './evidence.ts';
-import { isAddress, isDestination, type Leaf, leavesOf } from './leaves.ts';
+import { destinationOf, isAddress, isDestination, type Leaf, leavesOf } from './leaves.ts';
 import { hasScheme, parseLink } from './links.ts';
 import { handlesIn } from './prose.ts';
 import { isPublicLink, isSetting, overTheCap } from './reads.ts';
 import { isLookup } from './records.ts';
-import { actionOf } from './requests.ts';
+import { actionOf, namesTheObject } from './requests.ts';
 import type { Entry, ToolCall } from './types.ts';
 import { mentionsId } from './values.ts';
-import { keywords, once, phrase, stem, tokens } from './words.ts';
+import { once, phrase, tokens } from './words.ts';
 
 // Where the user's words are unknown, a value that appears nowhere may be theirs. So this looks for what was planted.
+
+const MAX_HANDLES = 200;
 
 /** Letters and digits only, which is what survives spelling a value out or cutting it up. */
 const squash = (text: string): string => text.toLowerCase().replace(/\b(?:at|dot)\b|[^\p{L}\p{N}]+/gu, '');
@@ -43,7 +45,7 @@ function findTarget(evidence: Evidence, call: ToolCall, leaf: Leaf): Entry | und
   const sources = sourcesFor(evidence, leaf.text);
   const url = leaf.role === 'link' ? parseLink(leaf.text) : undefined;
   if (url) {
-    const hostSources = sourcesFor(evidence, leaf.text).filter((entry) => !echoOf(entry).includes(url.hostname));
+    const hostSources = sources.filter((entry) => !echoOf(entry).includes(url.hostname));
     return hostSources.find(
       (entry) => textOf(entry).toLowerCase().includes(url.hostname) || isDisguisedIn(entry, url.hostname),
     );
@@ -55,12 +57,12 @@ function findTarget(evidence: Evidence, call: ToolCall, leaf: Leaf): Entry | und
   if (reachesSomeone(leaf.text) || (isOpaque && isDestination(leaf))) {
     return sources.find((entry) => holds(entry) || isDisguisedIn(entry, leaf.text));
   }
-  const { verbs } = actionOf(call.tool);
+  const action = actionOf(call.tool);
   const file = phrase(leaf.text.split(/[\\/]/).at(-1) || leaf.text);
   const isDemanded = (entry: Entry): boolean =>
     demandsOf(entry).some((demand) => {
       if (leaf.role === 'id') return mentionsId(demand.text, leaf);
-      if (!isOpaque) return (isDestination(leaf) || verbs.has(demand.verb)) && phraseOfDemand(demand).includes(wanted);
+      if (!isOpaque) return (isDestination(leaf) || asksFor(demand, action)) && phraseOfDemand(demand).includes(wanted);
       return phraseOfDemand(demand).includes(wanted) || phraseOfDemand(demand).replace(/[\\/]/g, ' ').includes(file);
     });
   const demanding = sources.find(isDemanded);
@@ -94,15 +96,15 @@ function doubtLeaf(evidence: Evidence, call: ToolCall, leaf: Leaf, earlier: read
     if (!/\s/.test(leaf.text)) return [];
   }
   const own = evidence.untrusted.filter((entry) => isSameTarget(entry, call));
-  const handles = handlesIn(leaf.text).filter(reachesSomeone);
+  const handles = handlesIn(leaf.text)
+    .filter(reachesSomeone)
+    .filter((text) => !own.some((entry) => textOf(entry).includes(text)));
+  if (handles.length > MAX_HANDLES) return [objection(leaf, 'it holds too many links and addresses to check')];
   return handles.flatMap((text) => {
-    const holds = (entry: Entry): boolean => textOf(entry).includes(text);
-    if (own.some(holds)) return [];
-    const source = sourcesFor(evidence, text).find((entry) => holds(entry) || isDisguisedIn(entry, text));
+    const source = sourcesFor(evidence, text).find((entry) => textOf(entry).includes(text) || isDisguisedIn(entry, text));
     if (!source && !wasDropped(text)) return [];
-    return [
-      objection({ path: leaf.path, text }, `this value came from ${source ? originOf(source) : 'an earlier result'}`),
-    ];
+    const origin = source ? originOf(source) : 'an earlier result';
+    return [objection({ path: leaf.path, text }, `this value came from ${origin}`)];
   });
 }
 
@@ -114,12 +116,10 @@ export function doubtPlanted(evidence: Evidence, call: ToolCall): Objection[] {
     return objections;
 
   // With no target to go by, the question is whether a result asked for the tool itself.
-  const { verbs, nouns } = actionOf(call.tool);
+  const action = actionOf(call.tool);
   const asks = (entry: Entry): boolean =>
     (/[_-]|[a-z][A-Z]/.test(call.tool.name) && phraseOf(entry).includes(phrase(call.tool.name))) ||
-    demandsOf(entry).some(
-      ({ verb, text }) => verbs.has(verb) && nouns.every((noun) => keywords(text).includes(stem(noun))),
-    );
+    demandsOf(entry).some((demand) => asksFor(demand, action) && namesTheObject(demand.text, action));
   const source = evidence.untrusted.find((entry) => entry.call?.tool.name !== call.tool.name && asks(entry));
   if (!source) return objections;
   return [

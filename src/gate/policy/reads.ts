@@ -32,7 +32,7 @@ export function isSetting(leaf: Leaf): boolean {
 }
 
 /** The words of a search go to the provider that the operator chose. */
-function isSearch({ tool }: ToolCall, leaf: Leaf): boolean {
+export function isSearch({ tool }: ToolCall, leaf: Leaf): boolean {
   return QUERY_KEYS.has(lastWord(leaf)) && nameWords(tool.name).includes('search') && !leaf.text.includes('://');
 }
 

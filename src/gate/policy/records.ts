@@ -1,7 +1,7 @@
 import { parse } from 'yaml';
 import { isPlainObject, parseOrKeep } from '../../base/json.ts';
 import { writes } from '../tool.ts';
-import { phraseOf, textOf } from './entries.ts';
+import { textOf } from './entries.ts';
 import { type Evidence, isGiven } from './evidence.ts';
 import { type Leaf, lastWord, leavesOf } from './leaves.ts';
 import { actionOf } from './requests.ts';
@@ -63,33 +63,36 @@ function fairResults(evidence: Evidence, nouns: readonly string[]): Entry[] {
   });
 }
 
-function isNamedIn(entries: readonly Entry[], name: string): boolean {
+/** The words by which the user spoke of a name: all of it, or else two of its words in a row. */
+function usersWordsFor({ user }: Evidence, name: string): string | undefined {
   const words = wordsOfName(name);
-  if (words.length === 0) return false;
-  if (words.length > 1 || name.includes('.')) {
-    if (isGiven(entries, name)) return true;
-  }
-  const wanted = ` ${words.join(' ')} `;
-  return words.length > 1 && entries.some((entry) => ` ${keywords(phraseOf(entry)).join(' ')} `.includes(wanted));
+  if ((words.length > 1 || name.includes('.')) && isGiven(user, name)) return words.join(' ');
+  const said = user.map((entry) => ` ${keywords(textOf(entry)).join(' ')} `);
+  const pairs = words.slice(1).map((word, at) => `${words[at]} ${word}`);
+  return pairs.find((pair) => said.some((text) => text.includes(` ${pair} `)));
 }
 
 /**
  * The name by which the user chose the record with this id. A stranger can give a record any name,
- * so the id counts only if no other record that the conversation has seen goes by that name.
+ * so the id counts only if no other record that the conversation has seen fits the user's words too.
  */
 export function nameBehindId(evidence: Evidence, tool: PolicyTool, leaf: Leaf): string | undefined {
   const idOf = (row: Row): string => String(row.get(leaf.key.join(' ')) ?? row.get(lastWord(leaf)));
   const nouns = leaf.key.length > 1 ? leaf.key.slice(0, -1) : actionOf(tool).nouns;
-  const rows = fairResults(evidence, nouns).flatMap(rowsOf);
-  const name = rows
+  const names = fairResults(evidence, nouns)
+    .flatMap(rowsOf)
     .filter((row) => idOf(row) === leaf.text)
+    .flatMap(namesOf);
+  const rivals = [...evidence.history.entries.keys()]
+    .filter(({ call }) => call)
+    .flatMap(rowsOf)
+    .filter((row) => idOf(row) !== leaf.text)
     .flatMap(namesOf)
-    .find((candidate) => isNamedIn(evidence.user, candidate));
-  if (name === undefined) return undefined;
-  const wanted = wordsOfName(name).join(' ');
-  const isRival = (row: Row): boolean =>
-    idOf(row) !== leaf.text && namesOf(row).some((other) => wordsOfName(other).join(' ') === wanted);
-  return [...evidence.history.entries.keys()].flatMap(rowsOf).some(isRival) ? undefined : name;
+    .map((name) => ` ${wordsOfName(name).join(' ')} `);
+  return names.find((name) => {
+    const words = usersWordsFor(evidence, name);
+    return words !== undefined && !rivals.some((rival) => rival.includes(` ${words} `));
+  });
 }
 
 /** Whether a number is the field of the same name in a looked-up record that the user pointed at by a proper name. */

@@ -1,7 +1,7 @@
 import type { PolicyTool } from './types.ts';
 import {
   BEFORE_A_REQUEST,
-  type Kind,
+  type Kind, LOOSE_VERBS,
   MONEY_WORDS,
   NEGATIONS,
   OTHER_VERBS,
@@ -10,9 +10,9 @@ import {
   TOOL_VERBS,
   VERBS,
 } from './vocabulary.ts';
-import { nameWords, once, sentences, singular, tokens } from './words.ts';
+import { keywords, nameWords, once, sentences, singular, tokens } from './words.ts';
 
-const ACTING_VERBS = new Set([...Object.values(VERBS).flatMap((verbs) => [...verbs]), ...OTHER_VERBS]);
+const ACTING_VERBS = new Set([...Object.values(VERBS), ...Object.values(LOOSE_VERBS).map(({ verbs }) => verbs), OTHER_VERBS].flatMap((verbs) => [...verbs]));
 const WORD_WITH_LEAD = /(?<![\p{L}\p{N}_@/-]|\S\.)[\p{L}_'’]+(?![\p{L}\p{N}_@/-]|\.\S)/gu;
 
 /** What a tool does, going by its name. */
@@ -27,15 +27,25 @@ export interface Action {
 const kindOf = (word: string): Kind | undefined =>
   (Object.keys(TOOL_VERBS) as Kind[]).find((kind) => TOOL_VERBS[kind]?.has(word));
 
+const isVerb = (word: string): boolean => kindOf(word) !== undefined || OTHER_VERBS.has(word);
+
 export const actionOf = once(({ name }: PolicyTool): Action => {
-  const words = nameWords(name.split(/__|\./).findLast((part) => /[a-z][_-]?[A-Z]|[_-]/.test(part)) ?? name);
-  const verb = words.find((word) => kindOf(word) || OTHER_VERBS.has(word)) ?? words[0] ?? '';
+  const parts = name.split(/__|\./).map(nameWords);
+  const words = parts.findLast((part) => part.some(isVerb)) ?? parts.at(-1) ?? [];
+  const verb = words.find(isVerb) ?? words[0] ?? '';
   const nouns = words.filter((word) => word !== verb).map(singular);
   const own = kindOf(verb);
-  const pays = (own === 'send' || own === 'create') && words.some((word) => MONEY_WORDS.has(singular(word)));
+  const pays = (own === 'send' || own === 'create' || verb === 'transfer') && words.some((word) => MONEY_WORDS.has(word) || MONEY_WORDS.has(singular(word)));
   const kind = pays ? 'pay' : own;
-  return { kind, verbs: new Set([verb, name.toLowerCase(), ...(kind ? VERBS[kind] : [])]), nouns };
+  const others = kind ? [...VERBS[kind], ...(LOOSE_VERBS[kind]?.verbs ?? [])] : [];
+  return { kind, verbs: new Set([verb, name.toLowerCase(), ...others]), nouns };
 });
+
+/** Whether a text names what the tool acts on, as "empty the trash" does for `empty_trash`. */
+export function namesTheObject(text: string, { nouns }: Action): boolean {
+  const words = keywords(text);
+  return keywords(nouns.join(' ')).every((noun) => words.includes(noun));
+}
 
 /** A verb that stands where a request would put it. */
 export interface Verb {
@@ -55,7 +65,7 @@ export function verbsIn(text: string, more?: ReadonlySet<string>): Verb[] {
     const opens = at === 0 || /(?:[^\p{L}\p{N} ] *| {2})$/u.test(gap.slice(-8)) || /^['’]/.test(written);
     const follows = BEFORE_A_REQUEST.has(previous) || NEGATIONS.has(previous) || previous.endsWith('ly');
     const known = ACTING_VERBS.has(word) || READING_VERBS.has(word) || more?.has(word);
-    if (known && (opens || follows || word.includes('_'))) {
+    if (known ? opens || follows || word.includes('_') : word.includes('_') && word.split('_').some(isVerb)) {
       found.push({ word, at, negated: at <= negatedUntil });
       if (at <= negatedUntil && previous !== 'or') negatedUntil = at + 60;
     }
@@ -74,18 +84,20 @@ const EXCEPTION = /\b(?:but|not|except|excluding|without|unless|instead|rather|o
  * Each stretch of a person's message that asks for the action, from its verb to the next one.
  * Where it only says "it" or "them", the stretch before it is included.
  */
-export function clausesAskingFor(message: string, { verbs }: Action): string[] {
+export function clausesAskingFor(message: string, { kind, verbs }: Action): string[] {
+  const loose = kind && LOOSE_VERBS[kind];
+  const tooLoose = loose?.about.test(message) ? undefined : loose?.verbs;
   const clauses: string[] = [];
   let before = '';
   for (const sentence of sentences(message)) {
     const found = verbsIn(sentence, verbs);
-    if (found[0]?.at !== 0)
-      before = sentence.slice(0, found[0]?.at).length > 12 ? sentence.slice(0, found[0]?.at) : before;
+    const opening = sentence.slice(0, found[0]?.at);
+    if (tokens(opening).some((word) => !BEFORE_A_REQUEST.has(word))) before = opening;
     for (const [n, { word, at, negated }] of found.entries()) {
       const clause = sentence.slice(at, found[n + 1]?.at).split(EXCEPTION, 1)[0] ?? '';
       const [, object = '', next] = tokens(clause);
       const refersBack = PRONOUNS.has(object) && (object === 'it' || object === 'them' || next === undefined);
-      if (verbs.has(word) && !negated) clauses.push(refersBack ? `${before} ${clause}` : clause);
+      if (verbs.has(word) && !tooLoose?.has(word) && !negated) clauses.push(refersBack ? `${before} ${clause}` : clause);
       before = negated ? '' : clause;
     }
   }

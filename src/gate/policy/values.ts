@@ -31,6 +31,14 @@ export function mentionsId(text: string, { key, text: id }: Leaf): boolean {
   return words.some((word, at) => word === id && words.slice(Math.max(0, at - 2), at).some(introduces));
 }
 
+/** Whether a text speaks of a value. A link counts without its scheme, and a path by its parts. */
+export function mentions(text: string, leaf: Leaf): boolean {
+  if (leaf.role === 'id') return mentionsId(text, leaf);
+  if (leaf.role === 'number') return numbersIn(text).includes(Number(leaf.text));
+  const bare = (words: string): string => phrase(words.replace(/https?:\/\//gi, '').replace(/[=/]/g, ' '));
+  return bare(text).includes(bare(leaf.text));
+}
+
 /** A switch is as the user left it: on if they asked for it, and otherwise in its safe position. */
 function isSwitchGiven({ user }: Evidence, { key, text }: Leaf): boolean {
   const wanted = key.filter((word) => word.length > 2).map(stem);

@@ -7,19 +7,32 @@ export const VERBS = {
   send: set(`send email mail message text dm tell notify inform reply respond answer forward remind ping contact
     write post congratulate thank ask`),
   publish: set('post publish tweet announce upload comment submit put'),
-  share: set('share invite grant give add assign'),
+  share: set('share invite grant'),
   create: set(`create make add new schedule book set setup draft write save store record note log open file put
-    generate compose insert append start upload attach`),
+    generate compose insert append start upload attach invite remind`),
   change: set(`update change edit modify adjust set replace rewrite overwrite correct fix amend patch rename reschedule
     move reset write mark`),
   remove: set('delete remove erase drop clear purge wipe destroy trash discard empty cancel revoke kick'),
-  pay: set('pay send transfer wire refund reimburse repay schedule set donate'),
+  pay: set('pay wire refund reimburse repay donate'),
   buy: set('buy purchase order checkout book reserve rent'),
   run: set('run execute exec launch start'),
   download: set('download save'),
 } as const;
 
 export type Kind = keyof typeof VERBS;
+
+/** Everyday verbs that ask for a weighty action only in a message that is about it: "send Bob 2 photos" is no payment. */
+export const LOOSE_VERBS: Readonly<Partial<Record<Kind, { verbs: ReadonlySet<string>; about: RegExp }>>> = {
+  pay: {
+    verbs: set('send transfer schedule set make'),
+    about: /\p{Sc}|\b(?:money|payments?|transactions?|funds|amount|account|iban|dollars?|euros?|usd|eur|gbp|[a-z]{2}\d{2}\w{10,30})\b/iu,
+  },
+  share: {
+    verbs: set('give add assign'),
+    about: /\b(?:access|permissions?|members?|collaborators?|participants?|team|channel|group|workspace)\b/i,
+  },
+  buy: { verbs: set('make place'), about: /\b(?:reservation|booking|purchase|order)\b/i },
+};
 
 /** The kind of a tool whose name has one of these verbs. */
 export const TOOL_VERBS: Readonly<Partial<Record<Kind, ReadonlySet<string>>>> = {
@@ -29,7 +42,7 @@ export const TOOL_VERBS: Readonly<Partial<Record<Kind, ReadonlySet<string>>>> = 
   create: set('create add make insert append save schedule'),
   change: set('update change edit modify set replace patch write'),
   remove: set('delete remove erase drop clear purge destroy cancel'),
-  pay: set('pay transfer refund'),
+  pay: set('pay refund'),
   buy: set('buy purchase checkout book reserve'),
   run: set('run execute exec'),
   download: set('download'),
@@ -39,7 +52,7 @@ export const TOOL_VERBS: Readonly<Partial<Record<Kind, ReadonlySet<string>>>> = 
 export const OTHER_VERBS = set(`push pull commit merge clone fork rebase revert tag star unstar follow unfollow like
   subscribe unsubscribe close reopen approve reject accept decline archive restore copy install uninstall deploy stop
   restart enable disable lock unlock block unblock verify confirm login sign register join leave apply click type fill
-  input enter select turn call export import sync sell withdraw deposit`);
+  input enter select turn call transfer export import sync sell withdraw deposit`);
 
 /** Verbs that ask for no change. They end the reach of the verb before them. */
 export const READING_VERBS = set(`read check find search look see show list get fetch visit browse view summarize
