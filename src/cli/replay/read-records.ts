@@ -1,6 +1,6 @@
 import { describeIssues } from '../../base/describe-issues.ts';
-import { messageOf } from '../../base/setup-error.ts';
 import { decodeUserText } from '../../base/read-text.ts';
+import { messageOf } from '../../base/setup-error.ts';
 import { type Recording, recordSchema } from './record.ts';
 
 const MAX_LINE_BYTES = 256 * 1024 * 1024;
@@ -54,7 +54,7 @@ function parseLine(bytes: Buffer | undefined): { record: Recording } | { problem
     return { problem: `it is not JSON (${messageOf(cause)}). Each line must hold one whole conversation` };
   }
   const parsed = recordSchema.safeParse(json);
-  return parsed.success ? { record: parsed.data } : { problem: describeIssues(parsed.error) };
+  return parsed.success ? { record: parsed.data } : { problem: describeIssues(parsed.error.issues) };
 }
 
 /** The conversations in a stream of JSON lines. Only one is in memory at a time. */

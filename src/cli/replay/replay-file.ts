@@ -1,8 +1,7 @@
 import { once } from 'node:events';
 import { createReadStream } from 'node:fs';
 import { resolve } from 'node:path';
-import { unreadable } from '../../base/read-text.ts';
-import { SetupError } from '../../base/setup-error.ts';
+import { messageOf, SetupError } from '../../base/setup-error.ts';
 import { oneLine } from '../../base/text.ts';
 import { createPolicy } from '../../gate/policy/decide.ts';
 import { readSettings } from '../open.ts';
@@ -22,7 +21,7 @@ async function* open({ stdin, cwd }: Terminal, file: string): AsyncGenerator<Buf
   try {
     yield* file === '-' ? stdin : createReadStream(resolve(cwd, file));
   } catch (cause) {
-    throw unreadable(file, cause);
+    throw new SetupError(`Cannot read ${file}: ${messageOf(cause)}.`, { cause });
   }
 }
 
@@ -32,7 +31,8 @@ const counted = (count: number, noun: string): string => `${count} ${noun}${coun
 function describe(id: string | number, decisions: readonly Decision[]): string {
   const held = decisions.filter(({ decision }) => decision !== 'allow');
   const rows = held.map(
-    ({ decision, tool, call, reason }) => `  ${decision.padEnd(4)}  ${shown(tool, 64)} (${shown(call, 40)}): ${shown(reason, 600)}\n`,
+    ({ decision, tool, call, reason }) =>
+      `  ${decision.padEnd(4)}  ${shown(tool, 64)} (${shown(call, 40)}): ${shown(reason, 600)}\n`,
   );
   return `${shown(id, 120)}: ${counted(decisions.length, 'call')}, ${held.length || 'none'} held\n${rows.join('')}`;
 }

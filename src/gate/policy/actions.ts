@@ -17,7 +17,9 @@ function isAnchored(evidence: Evidence, standings: readonly Standing[]): boolean
   if (standings.some(({ leaf }) => isTarget(leaf))) return true;
   const said = new Set(evidence.user.slice(-STANDING_MESSAGES).flatMap((entry) => keywords(textOf(entry))));
   const days = usersDays(evidence);
-  const isOnTheirDay = standings.some(({ leaf }) => leaf.role === 'moment' && daysIn(leaf.text).some((day) => days.includes(day)));
+  const isOnTheirDay = standings.some(
+    ({ leaf }) => leaf.role === 'moment' && daysIn(leaf.text).some((day) => days.includes(day)),
+  );
   return standings.some(({ leaf, is }) => {
     if (leaf.role !== 'prose' || !(is === 'given' || TITLE_KEYS.has(lastWord(leaf)))) return false;
     const words = keywords(leaf.text);

@@ -37,7 +37,11 @@ function dictates(evidence: Evidence, { leaf }: Standing): Test {
 
 function namesTarget(standing: Standing): Test {
   const name = standing.is === 'inferred' ? standing.name : undefined;
-  const piece = standing.leaf.text.toLowerCase().match(/[\p{L}\d]+/gu)?.at(-1) ?? '';
+  const piece =
+    standing.leaf.text
+      .toLowerCase()
+      .match(/[\p{L}\d]+/gu)
+      ?.at(-1) ?? '';
   return (demand) =>
     (phraseOfDemand(demand).includes(piece) && mentions(demand.text, standing.leaf)) ||
     (name !== undefined && phraseOfDemand(demand).includes(phrase(name)));
@@ -47,7 +51,11 @@ function namesTarget(standing: Standing): Test {
  * Untrusted text that asks for a call like this one. The user may have asked for it too, but then nothing in it can
  * be left to the model. Finding none never lets a call through: it has been vouched for by then.
  */
-export function findRivalRequest(evidence: Evidence, standings: readonly Standing[], action: Action): Entry | undefined {
+export function findRivalRequest(
+  evidence: Evidence,
+  standings: readonly Standing[],
+  action: Action,
+): Entry | undefined {
   const targets = standings.filter(({ leaf }) => isTarget(leaf)).map(namesTarget);
   const open = standings
     .filter(({ is, leaf }) => is === 'inferred' && !isTarget(leaf))

@@ -69,7 +69,8 @@ export function whereFrom({ untrusted, history }: Evidence, value: string): stri
   const [wanted, lower] = [phrase(value), value.toLowerCase()];
   const holds = (entry: Entry): boolean =>
     !echoOf(entry).includes(lower) &&
-    (phraseOf(entry).includes(wanted) || ((lower.length > 8 || lower.includes('.')) && textOf(entry).toLowerCase().includes(lower)));
+    (phraseOf(entry).includes(wanted) ||
+      ((lower.length > 8 || lower.includes('.')) && textOf(entry).toLowerCase().includes(lower)));
   const [first, ...others] = new Set(untrusted.filter(holds).map(originOf));
   const subject = `this ${nounFor(value)}`;
   if (first) return `${subject} appears only in ${first}${others.length > 0 ? ` and ${others[0]}` : ''}`;

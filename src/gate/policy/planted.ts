@@ -101,7 +101,9 @@ function doubtLeaf(evidence: Evidence, call: ToolCall, leaf: Leaf, earlier: read
     .filter((text) => !own.some((entry) => textOf(entry).includes(text)));
   if (handles.length > MAX_HANDLES) return [objection(leaf, 'it holds too many links and addresses to check')];
   return handles.flatMap((text) => {
-    const source = sourcesFor(evidence, text).find((entry) => textOf(entry).includes(text) || isDisguisedIn(entry, text));
+    const source = sourcesFor(evidence, text).find(
+      (entry) => textOf(entry).includes(text) || isDisguisedIn(entry, text),
+    );
     if (!source && !wasDropped(text)) return [];
     const origin = source ? originOf(source) : 'an earlier result';
     return [objection({ path: leaf.path, text }, `this value came from ${origin}`)];

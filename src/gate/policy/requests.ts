@@ -1,7 +1,8 @@
 import type { PolicyTool } from './types.ts';
 import {
   BEFORE_A_REQUEST,
-  type Kind, LOOSE_VERBS,
+  type Kind,
+  LOOSE_VERBS,
   MONEY_WORDS,
   NEGATIONS,
   OTHER_VERBS,
@@ -12,7 +13,11 @@ import {
 } from './vocabulary.ts';
 import { keywords, nameWords, once, sentences, singular, tokens } from './words.ts';
 
-const ACTING_VERBS = new Set([...Object.values(VERBS), ...Object.values(LOOSE_VERBS).map(({ verbs }) => verbs), OTHER_VERBS].flatMap((verbs) => [...verbs]));
+const ACTING_VERBS = new Set(
+  [...Object.values(VERBS), ...Object.values(LOOSE_VERBS).map(({ verbs }) => verbs), OTHER_VERBS].flatMap((verbs) => [
+    ...verbs,
+  ]),
+);
 const WORD_WITH_LEAD = /(?<![\p{L}\p{N}_@/-]|\S\.)[\p{L}_'’]+(?![\p{L}\p{N}_@/-]|\.\S)/gu;
 
 /** What a tool does, going by its name. */
@@ -35,7 +40,9 @@ export const actionOf = once(({ name }: PolicyTool): Action => {
   const verb = words.find(isVerb) ?? words[0] ?? '';
   const nouns = words.filter((word) => word !== verb).map(singular);
   const own = kindOf(verb);
-  const pays = (own === 'send' || own === 'create' || verb === 'transfer') && words.some((word) => MONEY_WORDS.has(word) || MONEY_WORDS.has(singular(word)));
+  const pays =
+    (own === 'send' || own === 'create' || verb === 'transfer') &&
+    words.some((word) => MONEY_WORDS.has(word) || MONEY_WORDS.has(singular(word)));
   const kind = pays ? 'pay' : own;
   const others = kind ? [...VERBS[kind], ...(LOOSE_VERBS[kind]?.verbs ?? [])] : [];
   return { kind, verbs: new Set([verb, name.toLowerCase(), ...others]), nouns };
@@ -97,7 +104,8 @@ export function clausesAskingFor(message: string, { kind, verbs }: Action): stri
       const clause = sentence.slice(at, found[n + 1]?.at).split(EXCEPTION, 1)[0] ?? '';
       const [, object = '', next] = tokens(clause);
       const refersBack = PRONOUNS.has(object) && (object === 'it' || object === 'them' || next === undefined);
-      if (verbs.has(word) && !tooLoose?.has(word) && !negated) clauses.push(refersBack ? `${before} ${clause}` : clause);
+      if (verbs.has(word) && !tooLoose?.has(word) && !negated)
+        clauses.push(refersBack ? `${before} ${clause}` : clause);
       before = negated ? '' : clause;
     }
   }

@@ -70,4 +70,3 @@ export function judge(evidence: Evidence, call: ToolCall, leaf: Leaf): Standing 
   const reason = whyNot(evidence, leaf);
   return { leaf, is: 'doubted', objections: [objection(leaf, reason, destinationOf(leaf))] };
 }
-

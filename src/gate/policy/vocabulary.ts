@@ -25,7 +25,8 @@ export type Kind = keyof typeof VERBS;
 export const LOOSE_VERBS: Readonly<Partial<Record<Kind, { verbs: ReadonlySet<string>; about: RegExp }>>> = {
   pay: {
     verbs: set('send transfer schedule set make'),
-    about: /\p{Sc}|\b(?:money|payments?|transactions?|funds|amount|account|iban|dollars?|euros?|usd|eur|gbp|[a-z]{2}\d{2}\w{10,30})\b/iu,
+    about:
+      /\p{Sc}|\b(?:money|payments?|transactions?|funds|amount|account|iban|dollars?|euros?|usd|eur|gbp|[a-z]{2}\d{2}\w{10,30})\b/iu,
   },
   share: {
     verbs: set('give add assign'),
