@@ -25,10 +25,12 @@ export function refusedAddress(): Failed {
   );
 }
 
-/** The normalized addresses of a host, which may itself be an address. */
+/** The normalized addresses of a host, which may itself be an address. Rejects where there is none. */
 export async function addressesOf(host: string, resolve: Resolve): Promise<string[]> {
   if (isIP(host) !== 0) return [host];
-  return (await resolve(host)).flatMap((address) => normalizeHost(address) ?? []).filter((address) => isIP(address));
+  const addresses = (await resolve(host)).map((address) => normalizeHost(address) ?? '').filter(isIP);
+  if (addresses.length === 0) throw Object.assign(new Error('The name has no address'), { code: 'ENOTFOUND' });
+  return addresses;
 }
 
 /**
@@ -45,4 +47,12 @@ export function checkAddresses(
   if (open.length > 0) return ok({ addresses: open, isPrivate: false });
   const named = addresses.filter((address) => listsHost(allowHosts, address, port));
   return named.length > 0 ? ok({ addresses: named, isPrivate: true }) : refusedAddress();
+}
+
+const LOCAL_NAME = /^[^.]*$|\.(?:localhost|localdomain|local|internal|intranet|lan|home|corp|arpa)$/;
+
+/** For a name that only the proxy can look up: refuses those that are private by their form. */
+export function checkName({ host, port }: Endpoint, allowHosts: HostList): Result<CheckedAddresses> {
+  const isListed = listsHost(allowHosts, host, port);
+  return isListed || !LOCAL_NAME.test(host) ? ok({ addresses: [host], isPrivate: isListed }) : refusedAddress();
 }

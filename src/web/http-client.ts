@@ -68,11 +68,12 @@ function exchange(socket: Socket, { url, method, headers }: HttpRequest): Promis
 async function requestOnce(dial: Dial, request: HttpRequest): Promise<Result<Hop>> {
   const { url, allowHosts = [], wantsBody = () => true, signal } = request;
   const endpoint = endpointOf(url);
-  const connection = await dial({ ...endpoint, allowHosts, signal });
+  const isSecure = url.protocol === 'https:';
+  const connection = await dial({ ...endpoint, allowHosts, isSecure, signal });
   if (!connection.ok) return connection;
   let { socket } = connection.value;
   try {
-    if (url.protocol === 'https:') socket = await startTls(socket, endpoint.host, signal);
+    if (isSecure) socket = await startTls(socket, endpoint.host, signal);
     const response = await exchange(socket, request);
     const { statusCode: status = 0, headers } = response;
     const hasBody = request.method !== 'HEAD' && redirectTarget(status, headers) === undefined && wantsBody(status);

@@ -69,3 +69,9 @@ export function textKind(text: string, contentType: string, url: string): TextKi
   if (isVague) return HTML_TAG.test(start) ? 'html' : 'text';
   return start.startsWith('<') && !type.includes('xml') && HTML_TAG.test(start) ? 'html' : 'text';
 }
+
+/** Like PDF viewers, allows some bytes before the header, but not a page or a text that only quotes it. */
+export function isPdf(bytes: Buffer, contentType: string): boolean {
+  const start = bytes.toString('latin1', 0, 1024);
+  return (essence(contentType).includes('pdf') ? /%PDF-\d/ : /^(?:\xef\xbb\xbf)?\s*%PDF-\d/).test(start);
+}

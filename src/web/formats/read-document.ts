@@ -1,0 +1,73 @@
+import { fail, ok, type Result } from '../../base/failure.ts';
+import { cut } from '../../base/text.ts';
+import { findFields, linkedStyleSheets, readHtml } from '../../extract/index.ts';
+import { decodeText } from './charset.ts';
+import type { Content, Format } from './content.ts';
+import { readCsv } from './csv.ts';
+import { readFeed } from './feed.ts';
+import { describeBinary, isPdf, textKind } from './media-kind.ts';
+import { refreshTarget } from './meta-refresh.ts';
+import { readPdf } from './pdf.ts';
+
+export interface DocumentRequest {
+  body: Buffer;
+  contentType: string;
+  url: string;
+  format: Format;
+  /** Content beyond this is dropped. */
+  maxChars: number;
+  /** The fields to find, each with its description. */
+  schema?: Readonly<Record<string, string>>;
+  /** The text of each linked style sheet. Without it, a page that has some answers with their URLs. */
+  styleSheets?: string[];
+}
+
+export interface Document extends Content {
+  /** Characters in the document as served, or bytes for a PDF. */
+  originalLength: number;
+  /** Whether content was dropped at `maxChars`. */
+  isCut: boolean;
+  /** The values that the page's markup gives for `schema`. */
+  fields?: Record<string, string | null>;
+  /** Only for HTML. `refresh` is where a page with next to no content sends its reader. */
+  html?: { isShell: boolean; refresh?: string };
+}
+
+export type Reading = Document | { styleSheetUrls: string[] };
+
+const STUB_CHARS = 300;
+
+function documentOf(read: Content, originalLength: number, { maxChars }: DocumentRequest): Document {
+  return { ...read, content: cut(read.content, maxChars), originalLength, isCut: read.content.length > maxChars };
+}
+
+function readPage(html: string, request: DocumentRequest): Reading {
+  const { url, format, schema, styleSheets } = request;
+  const styleSheetUrls = styleSheets ? [] : linkedStyleSheets(html, url);
+  if (styleSheetUrls.length > 0) return { styleSheetUrls };
+  const { isShell, ...read } = readHtml(html, { url, format, styleSheets });
+  return {
+    ...documentOf(read, html.length, request),
+    fields: schema && findFields(html, { url, fields: schema, styleSheets }),
+    html: { isShell, refresh: read.content.length < STUB_CHARS ? refreshTarget(html) : undefined },
+  };
+}
+
+/** Turns a response's body into text, whatever its format. It uses no network, and may take long. */
+export async function readDocument(request: DocumentRequest): Promise<Result<Reading>> {
+  const { body, contentType, url, format } = request;
+  if (isPdf(body, contentType)) {
+    const pdf = await readPdf(body, request.maxChars);
+    return pdf.ok ? ok(documentOf(pdf.value, body.length, request)) : pdf;
+  }
+  const binary = describeBinary(body, contentType);
+  if (binary !== undefined) return fail('validation', `That is ${binary}. Only pages, PDFs and text can be read.`);
+
+  const text = decodeText(body, contentType);
+  const kind = textKind(text, contentType, url);
+  if (kind === 'html') return ok(readPage(text, request));
+  const feed = kind === 'feed' ? readFeed(text, request) : undefined;
+  if (feed) return ok(documentOf(feed, text.length, request));
+  const content = kind === 'csv' || kind === 'tsv' ? readCsv(text, format, kind === 'tsv' ? '\t' : undefined) : text;
+  return ok(documentOf({ title: '', content, hidden: [] }, text.length, request));
+}
