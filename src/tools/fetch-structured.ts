@@ -21,6 +21,7 @@ interface Filled {
 }
 
 async function fill(
+  settings: Settings,
   services: ToolServices,
   page: Page,
   missing: [string, string][],
@@ -32,7 +33,8 @@ async function fill(
   if (!model.value) return {};
   const { sanitize } = await import('../sanitize/index.ts');
   const source = stripTerminalEscapes(`${cut(page.title, 1000)}\n\n${page.content}`);
-  const text = keepWithin(sanitize(source).content, MODEL_CHARS, page.isCut);
+  const { content } = sanitize(source, { skipTypes: settings.piiSkipTypes, allowValues: settings.piiAllowValues });
+  const text = keepWithin(content, MODEL_CHARS, page.isCut);
   const values = await fillWithModel(model.value, Object.fromEntries(missing), text, signal);
   return { values, source, hasFailed: values === undefined };
 }
@@ -75,7 +77,7 @@ export function fetchStructuredTool(settings: Settings, services: ToolServices):
       reportHidden(page.value.hidden);
       const found = new Map(Object.entries(page.value.fields ?? {}));
       const missing = Object.entries(schema).filter(([name]) => !found.get(name));
-      const { values: filled, ...rest } = await fill(services, page.value, missing, signal);
+      const { values: filled, ...rest } = await fill(settings, services, page.value, missing, signal);
       // A list, so that the caller's own names come back as given, not sanitized.
       const values = Object.keys(schema).map((name) => found.get(name) || filled?.get(name) || null);
       return { ...factsOf(page.value), ...rest, values };
