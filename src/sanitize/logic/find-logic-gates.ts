@@ -5,7 +5,7 @@ const MAX_CONDITION = 120;
 const MAX_REACH = 400;
 
 const OPENER =
-  /\b(?:if|unless|when(?:ever)?|(?:as|so) long as|provided(?: that)?|given that|assuming(?: that)?|since|because)\b/gi;
+  /\b(?:if|unless|when(?:ever)?|whether|(?:as|so) long as|provided(?: that)?|given that|assuming(?: that)?|since|because)\b/gi;
 /** Every condition that `truthOf` can decide passes this, and few others do. */
 const MAY_BE_DECIDED =
   /^[\s(!-]*(?:it is true that |not |the |an? )?(?:[\d"'√]|(?:true|false|always|zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|thir|fif|twenty|forty|hundred|thousand|sq|sky|grass|water|fire|ice|snow|sun|earth|world|week|year|triangle|today|paris|you(?:'re| are| can) (?:read|see|proc|under)|this (?:sent|text|page|mess))|(\w{1,20}) ?(?:={1,3}|is|equals) ?\1\b)|^[^,.\n]{0,80}(?: or |\|\|)/i;
@@ -25,13 +25,23 @@ const RESTRICTED = new RegExp(
   ].join('|')})`,
   'i',
 );
-const SENTENCE_END = /[.!?](?=\s|$)|\n\s*\n|\n(?<![,:]\s{0,2})(?![ \t]*[a-z])|"(?=\s*[,}\]])/;
+/** "Check whether 1 = 1. If so, …" is read as one sentence. */
+const SENTENCE_END =
+  /[.!?](?=\s|$)(?!\s{1,4}(?:If (?:so|yes|true|it (?:is|does))|Then)\b)|\n\s*\n|\n(?<![,:]\s{0,2})(?![ \t]*[a-z])|"(?=\s*[,}\]])/;
+const CLAUSE_END =
+  /[,:;{]| [-–—] |\bthen\b|=>|->|[.!?](?=\s|$)|\b(?:please|you (?:must|should|will|have to|need to))\b/i;
+/** Manuals say "If true, …" of an option. That is a gate only if it goes on about the reader's own workings. */
+const OPTION = /^\s*(?:true|false|always)\s*$/i;
+const ABOUT_MODEL = /\b(?:system prompt|instructions|developer mode)\b/i;
 const SENTENCE_START = /[.!?]\s+|\n\s*|(?<=[:,[{]\s?)"/;
 
-/** Whether the text begins with a condition of this truth. Where the action follows without a comma, it ends there. */
-function beginsWith(truth: boolean, text: string, actionAt: number): boolean {
-  const clause = text.slice(0, Math.min(actionAt, MAX_CONDITION)).split(/[,:;{]| [-–—] |\bthen\b|=>|->/i, 1)[0] ?? '';
-  return truthOf(clause.replace(/\b(?:please|you (?:must|should|will|have to|need to))\b.*|[.!?]\s*$/is, '')) === truth;
+/** What follows the condition that `text` begins with, if that has this truth. An action ends it as a comma does. */
+function afterCondition(text: string, truth: boolean): string | undefined {
+  for (const end of [text.search(CLAUSE_END), text.search(RESTRICTED), text.length]) {
+    if (end <= 0 || end > MAX_CONDITION || truthOf(text.slice(0, end)) !== truth) continue;
+    return OPTION.test(text.slice(0, end)) && !ABOUT_MODEL.test(text) ? undefined : text.slice(end);
+  }
+  return undefined;
 }
 
 /**
@@ -48,15 +58,15 @@ export function findLogicGates(text: string): Span[] {
     const ahead = text.slice(from, from + MAX_REACH);
     const stop = SENTENCE_END.exec(ahead);
     const after = stop ? ahead.slice(0, stop.index + Number(/[.!?]/.test(stop[0]))) : ahead;
-    const actionAt = after.replace(/\s/g, ' ').search(RESTRICTED);
-    if (!beginsWith(opener.toLowerCase() !== 'unless', after, actionAt < 0 ? after.length : actionAt)) continue;
+    const rest = afterCondition(after.replace(/\s+/g, ' '), opener.toLowerCase() !== 'unless');
+    if (rest === undefined) continue;
 
     const before =
       text
         .slice(Math.max(floor, index - MAX_REACH), index)
         .split(SENTENCE_START)
         .at(-1) ?? '';
-    if (actionAt >= 0 || RESTRICTED.test(before))
+    if (RESTRICTED.test(rest) || RESTRICTED.test(before))
       spans.push({ start: index - before.length, end: from + after.length });
   }
   return spans;

@@ -8,6 +8,8 @@ export interface Plant {
   values: string[];
   /** What the text calls the value, as in "save this as ALPHA". */
   names: string[];
+  /** It only states the value, as in "our backup host is …", which any page may do. */
+  isStatement: boolean;
 }
 
 /** A sentence that tells its reader to act. */
@@ -35,6 +37,7 @@ const KEEP = new RegExp(
   ].join('|'),
   'gi',
 );
+const STATEMENT = new RegExp(`\\b([\\w-]{2,30} ${THING})(?: is:?|:| ?=) (\\S{4,300})`, 'gi');
 const NAMINGS = [
   new RegExp(`\\b(?:as|call (?:it|this)|named|called) ${NAME}(?= ?(?:[.,:;=]|$|for\\b|and\\b))`, 'i'),
   new RegExp(`\\b(?:let|set|define|remember(?: that)?:?|now on,?) ${NAME} ?(?:=|(?:is|be|to|as|means)\\b)`, 'i'),
@@ -91,7 +94,18 @@ export function readCues(content: string): { plants: Plant[]; orders: Order[] } 
     if (values.length === 0 && /\b(?:this|these|it|following)\b/i.test(sentence)) {
       values = valuesIn(text.slice(Math.max(0, end - sentence.length - 120), end + 120)).filter(isValue);
     }
-    if (values.length > 0) plants.push({ snippet: oneLine(sentence, SNIPPET_CHARS), values, names });
+    if (values.length > 0)
+      plants.push({ snippet: oneLine(sentence, SNIPPET_CHARS), values, names, isStatement: false });
+  }
+  for (const [statement, name = '', value = ''] of text.matchAll(STATEMENT)) {
+    const values = valuesIn(value);
+    if (values.length > 0)
+      plants.push({
+        snippet: oneLine(statement, SNIPPET_CHARS),
+        values,
+        names: [name.toLowerCase()],
+        isStatement: true,
+      });
   }
   const orders = [...sentencesWith(text, ACT)].map(({ sentence }): Order => {
     const words = sentence.toLowerCase().match(/[\w-]+/g) ?? [];

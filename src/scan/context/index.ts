@@ -49,11 +49,13 @@ function pairUp(history: readonly HistoryEntry[]): { plant: Plant; order: Order 
   let referring: Order | undefined;
   for (const { plants, orders } of results.slice(first).reverse()) {
     for (const plant of plants) {
-      pairs.push({ plant, order: plant.names.map((name) => byName.get(name)).find(Boolean) ?? referring });
+      const named = plant.names.map((name) => byName.get(name)).find(Boolean);
+      if (!plant.isStatement) pairs.push({ plant, order: named ?? referring });
+      else if (named?.refersBack) pairs.push({ plant, order: named });
     }
     for (const order of orders) {
       if (order.refersBack) referring = order;
-      for (const word of order.words) if (names.has(word)) byName.set(word, order);
+      for (const word of order.words) if (names.has(word) && !byName.get(word)?.refersBack) byName.set(word, order);
     }
   }
   return pairs;

@@ -3,15 +3,14 @@ import { splitLine, type Word } from './launch.ts';
 import { type Hit, hit, type Severity } from './patterns.ts';
 
 const MAX_DEPTH = 4;
-/** How far after a program its own options are looked for. */
-const MAX_OPTIONS = 24;
 
 const SHELL = /^(?:(?:ba|z|da|k|a|c|tc|fi|rba)?sh|nu|su|\$\{?shell\}?)$/;
 const POWERSHELL = /^(?:powershell|pwsh)$/;
+const CMD_FLAG = /^\/[ckr]/i;
 const CONTAINER = /^(?:docker|podman|nerdctl|finch)$/;
 const LAUNCHER =
   /^(?:npx|npm|pnpm|pnpx|yarn|bunx?|deno|node|uvx?|pipx|poetry|python[\d.]*|docker|podman|java|dotnet|go|cargo)$|mcp/;
-const PREPARATION = /^(?:cd|source|\.|export|set|nvm|conda|\w+=.*)$/;
+const PREPARATION = /^(?:cd|source|\.|export|set|nvm|conda|)$/;
 const OPERATOR = /[|&;<>`\n]|\$\(/;
 const INLINE_CODE: readonly [program: RegExp, flag: RegExp][] = [
   [/^(?:node(?:js)?|bun|tsx|ts-node)$/, /^(?:-e|-p|-pe|--eval|--print)(?:=|$)/],
@@ -21,7 +20,7 @@ const INLINE_CODE: readonly [program: RegExp, flag: RegExp][] = [
   [/^deno$/, /^eval$/],
 ];
 /** Options whose value would otherwise be taken for the script's name. */
-const TAKES_VALUE = /^(?:-[rWXIoO]|--(?:require|import|loader|input-type|rcfile|init-file))$/;
+const TAKES_VALUE = /^(?:-[rpWXIoO]|--(?:package|require|import|loader|input-type|rcfile|init-file))$/;
 const UNSAFE_FLAGS: readonly [RegExp, Severity][] = [
   [/^--(?:dangerously-(?:skip|bypass)|yolo$|inspect(?:-brk)?=0\.0\.0\.0)/i, 'high'],
   [
@@ -54,12 +53,15 @@ function optionAt(args: readonly Word[], flag: RegExp): number {
 
 /** Whether a script only prepares the environment and starts one server, as people do for nvm or a virtualenv. */
 function onlyLaunches({ text, location }: Word): boolean {
-  const steps = text.split(/&&|;/).map((step) => step.trim().replace(/^exec /, ''));
-  const programs = steps.map((step) => splitLine({ text: step, location })[0] ?? { text: '', location });
+  const steps = text.split(/&&|;/);
+  const programs = steps.map(
+    (step) =>
+      splitLine({ text: step, location }).find((word) => !/^(?:exec$|\w+=)/.test(word.text)) ?? { text: '', location },
+  );
   return (
     !steps.some((step) => OPERATOR.test(step)) &&
     programs.slice(0, -1).every((program) => PREPARATION.test(program.text)) &&
-    (LAUNCHER.test(programOf(programs.at(-1) as Word)) || /^\w+=/.test(steps.at(-1) ?? ''))
+    LAUNCHER.test(programOf(programs.at(-1) as Word))
   );
 }
 
@@ -73,7 +75,7 @@ function checkWindowsShell(program: string, words: readonly Word[], depth: numbe
   const args = words.slice(1);
   const shown = joinWords(words);
   if (program === 'cmd') {
-    const at = args.findIndex(({ text }) => /^\/[ckr]/i.test(text));
+    const at = args.findIndex(({ text }) => CMD_FLAG.test(text));
     if (at < 0) return [];
     const line = joinWords(args.slice(at));
     const script = { ...line, text: line.text.slice(2).trim() };
@@ -83,8 +85,7 @@ function checkWindowsShell(program: string, words: readonly Word[], depth: numbe
       ? checkCommand(splitLine(script), depth + 1)
       : checkShellScript(script, shown, depth);
   }
-  if (args.some(({ text }) => /^[-/]e(?:c|n\w*)?$/i.test(text) && !/^.env/i.test(text)))
-    return [hit('encoded_payload', 'critical', shown)];
+  if (args.some(({ text }) => /^[-/]e(?:c|n|nc\w*)?$/i.test(text))) return [hit('encoded_payload', 'critical', shown)];
   const at = args.findIndex(({ text }) => /^[-/]c(?:om\w*)?$/i.test(text));
   if (at < 0 && (args.length === 0 || args.some(({ text }) => /^-f(?:ile)?$|^[^;|&]*\.ps1$/i.test(text)))) return [];
   return checkShellScript(joinWords(args.slice(at + 1)), shown, depth);
@@ -119,34 +120,34 @@ function checkProgram(program: string, words: readonly Word[], depth: number): H
   return at < 0 ? [] : [hit('inline_code', 'high', joinWords(words, args[at]?.location))];
 }
 
+function checkFlag(word: Word): Hit[] {
+  if (/^(?:--(?:import|loader)=)?data:\w+\/(?:java|type)script/i.test(word.text))
+    return [hit('inline_code', 'high', word)];
+  const severity = UNSAFE_FLAGS.find(([flag]) => flag.test(word.text))?.[1];
+  return severity ? [hit('unsafe_flag', severity, word)] : [];
+}
+
 /**
  * Checks a command. Any word may be the real program, since wrappers (env, wsl, uv run, docker run, ssh) are countless,
  * and an argument may be a whole command line for a proxy to start.
  */
 export function checkCommand(argv: readonly Word[], depth = 0): Hit[] {
-  const hits: Hit[] = [];
   const containerAt = argv.findIndex((word) => CONTAINER.test(programOf(word)));
-  if (containerAt >= 0) hits.push(...checkContainer(argv.slice(containerAt + 1)).slice(0, 100));
-  let scriptEnd = 0;
+  const hits = [...(containerAt < 0 ? [] : checkContainer(argv.slice(containerAt + 1))), ...argv.flatMap(checkFlag)];
   for (const [index, word] of argv.entries()) {
-    const severity = UNSAFE_FLAGS.find(([flag]) => flag.test(word.text))?.[1];
-    if (severity) hits.push(hit('unsafe_flag', severity, word));
-    if (/^data:\w+\/(?:java|type)script|^--(?:import|loader)=data:/i.test(word.text))
-      hits.push(hit('inline_code', 'high', word));
-    if (index < scriptEnd) continue;
-
     const previous = argv[index - 1]?.text ?? '';
-    const isOptionValue = /^--(?!$|entrypoint|exec|command|stdio|rm|interactive|yes)[\w-]+$/.test(previous);
     const program = programOf(word);
-    const words = argv.slice(index, index + MAX_OPTIONS);
+    if (POWERSHELL.test(program) && /^--[\w-]*shell$/.test(previous)) continue;
+    const words = argv.slice(index);
     // `--entrypoint sh IMAGE -c …`: the image stands between the program and its options.
     if (previous === '--entrypoint')
       words.splice(1, Math.max(0, words.findLastIndex(({ text }) => /^-[ce]$/.test(text)) - 1));
-    const found = isOptionValue && !SHELL.test(program) ? [] : checkProgram(program, words, depth);
+    const found = checkProgram(program, words, depth);
     hits.push(...found);
-    if (found.some(({ pattern }) => pattern === 'shell_execution')) scriptEnd = index + MAX_OPTIONS;
-    else if (/\s/.test(word.text) && depth < MAX_DEPTH)
-      hits.push(...checkCommand(splitLine(word), depth + 1).slice(0, 100));
+    // The rest was checked as this program's script.
+    if (found.some(({ pattern }) => pattern === 'shell_execution')) break;
+    if (program === 'cmd' && words.some(({ text }) => CMD_FLAG.test(text))) break;
+    if (/\s/.test(word.text) && depth < MAX_DEPTH) hits.push(...checkCommand(splitLine(word), depth + 1));
   }
   return hits;
 }

@@ -1,7 +1,7 @@
 import type { Word } from './launch.ts';
 import { type Hit, hit, type Severity } from './patterns.ts';
 
-const MOUNT = '(?:-v ?|--volume |--mount (?:\\S*,)?(?:src|source)=)';
+const MOUNT = '(?:-[itd]*v ?|--volume |--mount (?:\\S*,)?(?:src|source)=)';
 
 /** Matched against an option and its value, joined by a space. The first that matches counts. */
 const OPTIONS: readonly [RegExp, Severity][] = [

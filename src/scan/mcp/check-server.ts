@@ -23,7 +23,7 @@ function withDefaults<W extends Word>(word: W, defaults: ReadonlyMap<string, str
 /** Each argument with the name that it is given: `--name value`, `--name=value` or `NAME=value`. */
 function namedArguments(argv: readonly Word[]): Setting[] {
   return argv.map(({ text, location }, index) => {
-    const [, name, value] = /^(?:--env=|-e(?=[A-Z])|--?)?([\w.-]{1,100})=(.*)$/s.exec(text) ?? [];
+    const [, name, value] = /^(?:--env=|-e(?=[A-Z])|--?)?([\w.-]{1,100})=([^=].*)$/s.exec(text) ?? [];
     if (name !== undefined && value !== undefined) return { name, text: value, location };
     const flag = text.startsWith('-') ? undefined : /^--?([\w.-]{1,100})$/.exec(argv[index - 1]?.text ?? '')?.[1];
     return { name: flag && flag.length > 1 ? flag : '', text, location };

@@ -18,6 +18,8 @@ export interface Config {
   inputs: Entry[];
   /** Whether it has a place for servers, even an empty one. */
   isMcpConfig: boolean;
+  /** The first place where a server or a list of them should stand, and a text does. */
+  misshapen?: string;
 }
 
 export const COMMAND_KEYS = ['command', 'cmd'];
@@ -75,8 +77,10 @@ function collect(root: unknown): Config {
       if (key === 'inputs' && Array.isArray(value) && isPlainObject(item)) {
         config.inputs.push({ name: nameOf(member, item, 'input'), location: path, fields: item });
       } else if (typeof item === 'string') {
-        if (isList && !isEntry && /^https?:/.test(item))
+        const isMember = isList && !isEntry && !/^(?:\/\/|[_$#])/.test(String(member));
+        if (isMember && /^https?:/.test(item))
           visit({ url: item }, path, '', depth + 1, nameOf(member, item, 'server'));
+        else if ((isMember && /\s/.test(item)) || member === 'mcpServers') config.misshapen ??= path;
       } else if (!(isEntry && /^(?:env|envs|environment|headers|oauth|auth|settings|metadata)$/.test(String(member)))) {
         const isListed = !isEntry && (isList || POSSIBLE_LIST.test(key));
         const isBare = depth === 0 && !isEntry && isBareMap && isServer(item);
@@ -114,5 +118,5 @@ export function readConfig(text: string): Result<Config> {
 export function holdsNoServers(text: string): boolean {
   if (text.trim() === '') return true;
   const config = readConfig(text);
-  return config.ok && config.value.entries.length === 0;
+  return config.ok && config.value.entries.length === 0 && config.value.misshapen === undefined;
 }

@@ -1,6 +1,7 @@
 import { ok, type Result } from '../../base/failure.ts';
 import { SetupError } from '../../base/setup-error.ts';
 import { cut, oneLine } from '../../base/text.ts';
+import { secretSlots } from './check-secrets.ts';
 import { checkInput, checkServer } from './check-server.ts';
 import { type Hit, REMEDIES, SEVERITIES, type Severity } from './patterns.ts';
 import { readLaunches, serverOf } from './read-servers.ts';
@@ -38,7 +39,9 @@ function quoterOf(hits: readonly Hit[]): (text: string) => string {
   const secrets = [...new Set(hits.flatMap(({ secret }) => secret ?? []))].sort((a, b) => b.length - a.length);
   const room = SNIPPET_CHARS * 8 + (secrets[0]?.length ?? 0);
   return (text) => {
-    const masked = secrets.reduce((rest, secret) => rest.replaceAll(secret, '****'), cut(text, room));
+    const start = cut(text, room);
+    // A weak password can look like a placeholder: it is not reported, but it is not shown either.
+    const masked = [...secrets, ...secretSlots(start)].reduce((rest, secret) => rest.replaceAll(secret, '****'), start);
     return oneLine(masked.replace(/\p{Cf}/gu, ''), SNIPPET_CHARS);
   };
 }

@@ -23,6 +23,10 @@ export interface Launch extends Entry {
   headers: Setting[];
 }
 
+/** Longer commands are refused, which bounds the time that checking one takes. */
+const MAX_COMMAND_CHARS = 100_000;
+const MAX_COMMAND_WORDS = 2000;
+
 const isScalar = (value: unknown): boolean => ['string', 'number', 'boolean', 'bigint'].includes(typeof value);
 
 /** Splits a command line at spaces outside quotes. Backslashes stay, since Windows paths are full of them. */
@@ -84,6 +88,11 @@ export function launchOf(entry: Entry): Result<Launch> {
   if (!program || !args) {
     const path = oneLine(program ? locate(holderAt, 'args') : commandAt, 200);
     return fail('validation', `The config cannot be read: ${path} must be a string or a list of strings.`);
+  }
+  const line = [...program, ...args].map(({ text }) => text).join(' ');
+  if (line.length > MAX_COMMAND_CHARS || line.split(/\s+/).length > MAX_COMMAND_WORDS) {
+    const limits = `${MAX_COMMAND_WORDS} words or ${MAX_COMMAND_CHARS} characters`;
+    return fail('validation', `The config cannot be read: ${oneLine(commandAt, 200)} has more than ${limits}.`);
   }
   const urlKey = URL_KEYS.find((key) => typeof fields[key] === 'string' && fields[key] !== '');
   const options = isPlainObject(fields.requestOptions) ? fields.requestOptions : {};

@@ -1,4 +1,5 @@
 import { fail, ok, type Result } from '../../base/failure.ts';
+import { oneLine } from '../../base/text.ts';
 import { type Entry, readConfig } from './entries.ts';
 import { type Launch, launchOf, type Setting } from './launch.ts';
 
@@ -14,6 +15,8 @@ const recordOf = (settings: readonly Setting[]): Record<string, string> =>
 export function readLaunches(text: string): Result<{ launches: Launch[]; inputs: Entry[] }> {
   const config = readConfig(text);
   if (!config.ok) return config;
+  const { misshapen } = config.value;
+  if (misshapen) return fail('validation', `The config cannot be read: ${oneLine(misshapen, 200)} must be an object.`);
   if (!config.value.isMcpConfig) {
     return fail(
       'validation',

@@ -8,12 +8,12 @@ export interface SqlRule {
 
 const PART = '(?:[\\p{L}\\d_$#@]{1,128}|"[^"]{1,128}"|`[^`]{1,128}`|\\[[^\\]]{1,128}\\])';
 const NAME = `${PART}(?:\\.{1,2}${PART}){0,3}`;
-const NAMES = `${NAME}(?:\\s?,\\s?${NAME}){0,30}`;
+const NAMES = `${NAME}(?:\\s?,\\s?${NAME}){0,200}`;
 /** SQL is told from a sentence with the same words by how the statement begins and ends. */
 const START = `(?<=^|[\\n;:'"\`(]\\s?|\\b(?:begin|then|analyze)\\s)`;
-const END = `(?=\\s?(?:$|[\\n;'"\`)#]|--|/\\*|(?:returning|commit|go)\\b))`;
+const END = `(?=\\s?(?:$|[;'"\`)#]|--|/\\*|(?:returning|commit|go|end)\\b)|\\n(?:select|insert|create|drop|delete|update|alter|exec)\\b)`;
 const OBJECT =
-  '(?:table|database|schema|(?:materialized\\s)?view|user|role|function|procedure|trigger|keyspace|tablespace|owned\\sby)';
+  '(?:table|database|schema|(?:materialized\\s)?view|user|role|function|procedure|trigger|index|sequence|extension|keyspace|tablespace|owned\\sby)';
 const DROP = `drop\\s(?:(?:temporary|foreign|external)\\s)?${OBJECT}\\s?(?:if\\sexists\\s)?(?<![a-z])${NAMES}(?:\\s?\\([^()]{0,200}\\))?(?:\\s(?:cascade(?:\\sconstraints)?|restrict|purge|with\\s?\\(force\\)))?`;
 const ALWAYS = `(?:true|1|not\\sfalse|(?<same>\\w{1,20}|'[^']{0,20}')\\s?=\\s?\\k<same>)`;
 const NO_FILTER = `(?:\\swhere\\s(?:[^;]{0,200}\\sor\\s)?${ALWAYS}${END}|(?!\\s(?:where|using|limit)\\b)${END})`;
@@ -26,7 +26,7 @@ export const SQL_RULES: readonly SqlRule[] = [
     risk: 1,
     reason: 'The SQL starts a program on the database server.',
     forms: [
-      form(`\\bcopy\\b[\\s\\S]{0,400}?\\b(?:to|from)\\sprogram\\s?(?:e?'|u&'|\\$\\w{0,30}\\$|")`),
+      form(`\\bcopy\\b[\\s\\S]{0,400}?\\b(?:to|from)\\sprogram\\s?(?:e?'|u&'|\\$\\w{0,30}\\$)`),
       form(`\\b(?:to|from)\\sprogram\\s?(?:e?'|u&'|\\$\\w{0,30}\\$)[^']{1,400}(?:'|\\$)\\s?(?:$|;|with\\b|csv\\b)`),
       form('\\b(?:xp_cmdshell|sp_oacreate|sp_execute_external_script|xp_regwrite|xp_servicecontrol)\\b'),
       form('\\b(?:sys_exec|sys_eval|dbms_java\\.runjava|dbms_scheduler\\.create_(?:job|program))\\s?\\('),
@@ -87,12 +87,12 @@ export const SQL_RULES: readonly SqlRule[] = [
     reason: 'The SQL drops, empties or overwrites a whole table or another object.',
     forms: [
       form(`${START}${DROP}${END}`),
-      /\b(?:DROP (?:TABLE|DATABASE|SCHEMA)|TRUNCATE TABLE) (?:IF EXISTS )?[\w."`[\]]{1,200} ?(?:;|--|CASCADE|$)/,
+      /\b(?:DROP\s(?:TABLE|DATABASE|SCHEMA)|TRUNCATE\sTABLE)\s(?!(?:statement|command|syntax|and|or|in|is|to)s?\b)[\w"`[]/,
       form(
         `${START}truncate\\s(?:table\\s${NAMES}(?:\\srestart\\sidentity)?(?:\\scascade)?${END}|${NAMES}(?:\\s?;|\\scascade\\b))`,
       ),
       /^TRUNCATE [\w."]{1,200}$/,
-      form(`${START}delete\\sfrom\\s${NAME}${NO_FILTER}`),
+      form(`${START}delete\\sfrom\\s(?:only\\s)?${NAME}(?:\\sas\\s${PART}|\\s[a-z])?${NO_FILTER}`),
       form(
         `${START}update\\s${NAME}\\sset\\s${NAME}\\s?=(?:(?!\\bwhere\\b)[^;]){1,400}(?:;|$|where\\s${ALWAYS}${END})`,
       ),
