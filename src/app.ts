@@ -18,13 +18,15 @@ import type { Tool } from './gate/tool.ts';
 import type { Approver, Gate } from './gate/types.ts';
 import { createModelSettings, type ModelConfig, type ModelSettings } from './providers/model-settings.ts';
 import { createDatabaseQuota } from './quota/database-quota.ts';
-import { sanitize } from './sanitize/index.ts';
-import type { Settings } from './settings/schema.ts';
+import { proxyOf, type Settings } from './settings/schema.ts';
 import type { Database } from './store/database.ts';
 import { openDatabase } from './store/open-database.ts';
 import { allTools } from './tools/catalog.ts';
 import type { ToolServices } from './tools/services.ts';
 import { createVault, type Vault } from './vault/vault.ts';
+import { findBrowser } from './web/browser/find-browser.ts';
+import { pooledSanitizer } from './web/workers/pooled-sanitizer.ts';
+import { createWorkerPool } from './web/workers/worker-pool.ts';
 
 export interface App {
   settings: Settings;
@@ -73,9 +75,12 @@ export async function openApp({ settings, logger, extraTools = [], policy }: App
   const modelSettings = createModelSettings(vault, configuredModel(settings));
   const conversations = (caller: Caller): Conversations => conversationsOf(database, caller);
 
+  const workers = createWorkerPool();
   const pageReader = lazy(async () => {
     const { createPageReader } = await import('./web/page-reader.ts');
-    return createPageReader({ limits: limits.fetch, logger });
+    const program = findBrowser(settings.browser);
+    const browser = program ? { program, sandbox: settings.browserSandbox } : undefined;
+    return createPageReader({ limits: limits.fetch, logger, workers, browser, proxy: proxyOf(settings) });
   });
   const services: ToolServices = {
     pageReader,
@@ -87,6 +92,7 @@ export async function openApp({ settings, logger, extraTools = [], policy }: App
   };
 
   const meter = createMeter(limits, createDatabaseQuota(database));
+  const sanitize = pooledSanitizer(workers);
   const sanitizer: Sanitizer = (text, options) =>
     sanitize(text, { skipTypes: settings.piiSkipTypes, allowValues: settings.piiAllowValues, ...options });
   const ownTools = allTools(settings, services);
@@ -105,6 +111,7 @@ export async function openApp({ settings, logger, extraTools = [], policy }: App
   async function close(): Promise<void> {
     await agent.close();
     await (await pageReader.ifStarted())?.close();
+    await workers.close();
     await database.destroy();
   }
 

@@ -8,6 +8,7 @@ import { VERSION } from '../base/version.ts';
 import { UI_FOLDER } from '../http/routes/ui.ts';
 import { checkModel } from '../providers/check-model.ts';
 import { DATABASE_FILE } from '../store/open-database.ts';
+import { findBrowser } from '../web/browser/find-browser.ts';
 import { readSettings, startApp } from './open.ts';
 import type { Terminal } from './terminal.ts';
 
@@ -41,6 +42,13 @@ const CHECKS: Record<string, (app: App) => Finding | Promise<Finding>> = {
   },
 
   'web UI': () => (existsSync(join(UI_FOLDER, 'index.html')) ? ['ok', 'built'] : ['fail', 'run "npm run build"']),
+
+  browser({ settings: { browser } }) {
+    const program = findBrowser(browser);
+    if (program) return ['ok', program];
+    if (browser !== undefined && browser !== 'off') return ['fail', 'POSTERN_BROWSER does not name a program'];
+    return ['note', 'none: pages that need JavaScript are read without it. Install Chromium, or set POSTERN_BROWSER'];
+  },
 
   async model({ modelSettings }) {
     const config = await modelSettings.current();

@@ -5,7 +5,7 @@ import type { Finding, Sanitization, SanitizeOptions, SanitizeResult } from '../
 import type { Arguments } from './arguments.ts';
 import { capResult } from './cap-result.ts';
 import type { RawResult } from './run-tool.ts';
-import type { Tool } from './tool.ts';
+import { type Tool, ToolFailure } from './tool.ts';
 
 export type Sanitizer = (text: string, options: SanitizeOptions) => SanitizeResult | Promise<SanitizeResult>;
 
@@ -78,7 +78,9 @@ export async function cleanResult(
   const json = toJson(raw.value);
   const { value, sanitization, findings, removed } =
     tool.source === 'trusted' ? untouched(json) : await sanitizeResult(tool, json, raw.hidden, sanitizer);
-  const shaped = tool.present ? toJson(tool.present(value, { args, sanitization, findings })) : value;
+  const presented = tool.present?.(value, { args, sanitization, findings });
+  if (presented instanceof ToolFailure) return { ok: false, error: presented.error };
+  const shaped = tool.present ? toJson(presented) : value;
   const capped = capResult(shaped, tool.maxResultChars ?? maxChars);
   return capped.ok ? ok({ value: capped.value, sanitization, removed }) : capped;
 }

@@ -77,7 +77,7 @@ export interface ToolDefinition<Input extends z.ZodObject = z.ZodObject, Raw = u
   inputSchema?: { type: 'object' } & Record<string, unknown>;
   /** @internal The shape of what the caller gets. */
   output?: z.ZodObject;
-  /** @internal Gives the sanitized result its final shape. */
+  /** @internal Gives the sanitized result its final shape, or a `ToolFailure` that holds no outside text. */
   present?(sanitized: Raw, report: ResultReport<z.output<Input>>): unknown;
   /** @internal Whether a chat's model is told of the tool. Default: always. */
   offered?(caller: Caller): boolean | Promise<boolean>;

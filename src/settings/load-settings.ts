@@ -23,7 +23,9 @@ function present(value: unknown): unknown {
 /** The first layer that sets `name` wins. An empty value sets nothing. */
 function lookUp(layers: readonly Layer[], name: string, cwd: string): unknown {
   for (const layer of layers) {
-    const value = present(layer[name]);
+    const value =
+      present(layer[name]) ??
+      (name.endsWith('_PROXY') && !name.startsWith('POSTERN_') ? present(layer[name.toLowerCase()]) : undefined);
     const file = SECRET_NAMES.includes(name) ? present(layer[`${name}_FILE`]) : undefined;
     if (value !== undefined && file !== undefined) throw new SetupError(`Set ${name} or ${name}_FILE, not both.`);
     if (value !== undefined) return value;

@@ -5,6 +5,7 @@ import { limitsSchema } from '../gate/limits.ts';
 import { ruleSchema } from '../gate/policy/rules.ts';
 import { PERSONAL_DATA_TYPES } from '../sanitize/pii/types.ts';
 import { parseHostList } from '../web/host-list.ts';
+import type { ProxySettings } from '../web/upstream-proxy.ts';
 import { flag, httpUrl, integer, list, parsedBy } from './fields.ts';
 
 /** JSON text in the environment, or the value itself in the config file. */
@@ -25,6 +26,12 @@ export const settingsSchema = z.object({
   modelContext: integer(1024, 10_000_000).optional(),
   allowHosts: parsedBy(parseHostList).default([]),
   allowHostsFor: z.enum(TIERS).default('owner'),
+  browser: z.string().optional(),
+  browserSandbox: flag.default(true),
+  httpsProxy: z.string().optional(),
+  httpProxy: z.string().optional(),
+  noProxy: z.string().optional(),
+  proxyResolves: flag.default(false),
   guests: flag.default(false),
   piiSkipTypes: list(z.string().toLowerCase().pipe(z.enum(PERSONAL_DATA_TYPES))).default([]),
   piiAllowValues: list(z.string()).default([]),
@@ -40,8 +47,16 @@ export type Settings = z.output<typeof settingsSchema>;
 /** These may also be given as NAME_FILE, and are masked in logs. */
 export const SECRET_SETTINGS = ['secret', 'modelKey'] as const satisfies (keyof Settings)[];
 
+/** These go by the names that all programs read, in upper or lower case. */
+const CONVENTIONAL_SETTINGS: readonly string[] = ['httpsProxy', 'httpProxy', 'noProxy'];
+
 export function settingName(key: string): string {
-  return `POSTERN_${key.replace(/[A-Z]/g, '_$&').toUpperCase()}`;
+  const name = key.replace(/[A-Z]/g, '_$&').toUpperCase();
+  return CONVENTIONAL_SETTINGS.includes(key) ? name : `POSTERN_${name}`;
+}
+
+export function proxyOf({ httpsProxy, httpProxy, noProxy, proxyResolves }: Settings): ProxySettings {
+  return { https: httpsProxy, http: httpProxy, bypass: noProxy, resolvesNames: proxyResolves };
 }
 
 export function secretsOf(settings: Settings): string[] {

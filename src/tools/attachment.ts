@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import { decodeUserText } from '../base/read-text.ts';
 import { textArgument } from '../gate/arguments.ts';
 import { defineTool, type Tool } from '../gate/tool.ts';
 import { sanitizationSchema } from './sanitization-schema.ts';
@@ -21,7 +20,7 @@ export const attachmentSchema = z.strictObject({
 export type Attachment = z.infer<typeof attachmentSchema>;
 
 /** A file is someone else's text, whoever attached it, so it enters a conversation as a tool's result. */
-export function attachmentTool(_services: ToolServices): Tool {
+export function attachmentTool(services: ToolServices): Tool {
   return defineTool({
     name: ATTACHMENT_TOOL,
     title: 'Read a file',
@@ -34,7 +33,13 @@ export function attachmentTool(_services: ToolServices): Tool {
     offered: () => false,
     input: attachmentSchema,
     output: z.object({ name: z.string(), content: z.string(), sanitization: sanitizationSchema }),
-    run: ({ name, data }) => ({ name, content: decodeUserText(Buffer.from(data, 'base64'), 'the file') }),
+    async run({ name, type, data }, { signal, relay, reportHidden }) {
+      const reader = await services.pageReader();
+      const document = await reader.convert({ bytes: Buffer.from(data, 'base64'), name, type, signal });
+      if (!document.ok) return relay(document);
+      reportHidden(document.value.hidden);
+      return { name, content: document.value.content };
+    },
     present: (file, { sanitization }) => ({ ...file, sanitization }),
   });
 }

@@ -2,6 +2,7 @@ import type { Tool } from '../gate/tool.ts';
 import type { Settings } from '../settings/schema.ts';
 import { attachmentTool } from './attachment.ts';
 import { fetchTool } from './fetch.ts';
+import { fetchStructuredTool } from './fetch-structured.ts';
 import { planTool } from './plan.ts';
 import { sanitizeTool } from './sanitize.ts';
 import { scanContextTool } from './scan-context.ts';
@@ -12,7 +13,14 @@ import type { ToolServices } from './services.ts';
 
 /** The tools that need no account or stored state: what `postern mcp` and `/mcp` serve. */
 export function readerTools(settings: Settings, services: ToolServices): Tool[] {
-  return [fetchTool(settings, services), scanMcpTool, scanSqlTool, scanLogicTool, scanContextTool];
+  return [
+    fetchTool(settings, services),
+    fetchStructuredTool(settings, services),
+    scanMcpTool,
+    scanSqlTool,
+    scanLogicTool,
+    scanContextTool,
+  ];
 }
 
 export function allTools(settings: Settings, services: ToolServices): Tool[] {
