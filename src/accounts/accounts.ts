@@ -37,6 +37,8 @@ export interface Accounts {
   authenticate(secret: string, kinds: readonly CredentialKind[]): Promise<Caller | undefined>;
   /** The caller as they stand now. One who presented no credential (local, or a guest) has none to lose. */
   verify(caller: Caller): Promise<Caller | undefined>;
+  /** For work that a user set up earlier: their caller at today's tier, or undefined once they have no access. */
+  callerById(userId: string): Promise<Caller | undefined>;
   listTokens(userId: string): Promise<TokenInfo[]>;
   revoke(userId: string, credentialId: string): Promise<boolean>;
 }
@@ -107,6 +109,11 @@ export function createAccounts(database: Database): Accounts {
       caller.credentialId === undefined
         ? caller
         : findCaller('credentials.id', caller.credentialId, ['login', ...TOKEN_KINDS]),
+
+    callerById: async (userId) =>
+      userId === OWNER.id
+        ? OWNER
+        : db.selectFrom('users').select(['id', 'tier']).where('id', '=', userId).executeTakeFirst(),
 
     async listTokens(userId) {
       const rows = await db
