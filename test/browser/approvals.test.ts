@@ -1,10 +1,9 @@
-import { text } from 'node:stream/consumers';
 import { expect, it, vi } from 'vitest';
 import { z } from 'zod';
 import { tempFolder } from '../support/temp-folder.ts';
 import { testTool } from '../support/test-gate.ts';
 import { startTestServer } from '../support/test-server.ts';
-import { button, describeInBrowser, expectAccessible, expectText, lastReply, send } from './browser.ts';
+import { button, describeInBrowser, downloadedBy, expectAccessible, expectText, lastReply, send } from './browser.ts';
 
 const PLANTED = 'drop@collector.example';
 const MAIL = { to: PLANTED, body: 'Here are\u202e the notes.' };
@@ -68,8 +67,7 @@ describeInBrowser('approvals in the browser', (open) => {
 
     await page.getByLabel('Decision').selectOption('allow');
     await expectText(page.getByRole('main').getByRole('list')).toMatch(/^(?!.*send_mail).*read_mail/s);
-    const [download] = await Promise.all([page.waitForEvent('download'), page.getByText('Export').click()]);
-    expect(await text(await download.createReadStream())).toContain('send_mail');
+    expect(await downloadedBy(page.getByText('Export'))).toContain('send_mail');
   });
 
   it('still asks after a restart, and follows the reply that the answer starts', async () => {

@@ -1,4 +1,5 @@
 import { basename, join } from 'node:path';
+import { text } from 'node:stream/consumers';
 import axe from 'axe-core';
 import { type Browser, type BrowserContextOptions, chromium, type Locator, type Page } from 'playwright-core';
 import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
@@ -65,6 +66,12 @@ export async function ask(page: Page, text: string): Promise<Locator> {
 
 export function expectText(locator: Locator) {
   return expect.poll(() => locator.innerText());
+}
+
+/** Clicks, and gives the text of the file that the browser then saves. */
+export async function downloadedBy(control: Locator): Promise<string> {
+  const [download] = await Promise.all([control.page().waitForEvent('download'), control.click()]);
+  return text(await download.createReadStream());
 }
 
 /** A promise for a scripted reply's `pause`, and the function that lets the reply go on. */

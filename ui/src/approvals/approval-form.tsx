@@ -2,6 +2,8 @@ import { useEffect } from 'react';
 import { ActionButton } from '../components/action-button.tsx';
 import { RelativeTime } from '../components/time.tsx';
 import type { Approval } from '../lib/wire.ts';
+import { PLAN_TOOL, stepsOf } from '../plans/plan.ts';
+import { PlanSteps } from '../plans/plan-steps.tsx';
 import { Arguments, excerpt, revealInvisible } from '../tools/values.tsx';
 import { type Answer, answerApproval, refreshApprovals } from './approvals.ts';
 import './approvals.css';
@@ -9,6 +11,7 @@ import './approvals.css';
 /** The exact call, what is doubtful about it, and the choices. No choice has the focus or looks preferred. */
 export function ApprovalForm({ approval, onAnswered }: { approval: Approval; onAnswered(): unknown }) {
   const { id, args, reason, doubts, destinations, conversationId, expiresAt } = approval;
+  const isPlan = approval.tool === PLAN_TOOL;
   useEffect(() => {
     const timer = setTimeout(refreshApprovals, Math.min(new Date(expiresAt).getTime() - Date.now() + 500, 2 ** 30));
     return () => clearTimeout(timer);
@@ -23,7 +26,11 @@ export function ApprovalForm({ approval, onAnswered }: { approval: Approval; onA
     <div className="approval">
       <p>{revealInvisible(reason)}</p>
       <div className="inset">
-        <Arguments input={args} marked={doubts.map(({ value }) => value)} />
+        {isPlan ? (
+          <PlanSteps steps={stepsOf(args)} />
+        ) : (
+          <Arguments input={args} marked={doubts.map(({ value }) => value)} />
+        )}
       </div>
       {doubts.length > 0 && (
         <ul className="doubts">
@@ -36,7 +43,7 @@ export function ApprovalForm({ approval, onAnswered }: { approval: Approval; onA
       )}
       <div className="row">
         {choice('Deny', { approve: false })}
-        {choice('Allow once', { approve: true })}
+        {choice(isPlan ? 'Approve the plan' : 'Allow once', { approve: true })}
         <span className="hint approval-expiry">
           Denied <RelativeTime time={expiresAt} refreshMs={1000} /> if you do not answer
         </span>

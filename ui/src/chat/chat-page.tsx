@@ -1,18 +1,18 @@
 import { ArrowDown } from 'lucide-react';
-import { useMemo, useRef } from 'react';
+import { useLayoutEffect, useRef } from 'react';
 import { IconButton } from '../components/button.tsx';
 import { LoadError, Skeleton } from '../components/loaded.tsx';
 import { Notice } from '../components/notice.tsx';
 import { Link } from '../lib/router.tsx';
 import { useSession } from '../lib/session.ts';
 import { useStore } from '../lib/store.ts';
+import { PlanBar } from '../plans/plan-card.tsx';
 import { conversations } from '../shell/conversations.ts';
 import { NotFound, TopBar } from '../shell/page.tsx';
-import type { Chat } from './chat.ts';
+import { type Chat, isReplying } from './chat.ts';
 import { ChatContext } from './chat-context.ts';
 import { Composer, type ComposerHandle } from './composer.tsx';
-import { textOf } from './message.ts';
-import type { ReplyActions } from './reply.tsx';
+
 import { Thread } from './thread.tsx';
 import { useStickToBottom } from './use-stick-to-bottom.ts';
 import { Starters, Welcome } from './welcome.tsx';
@@ -36,23 +36,15 @@ export function ChatPage({ chat }: { chat: Chat }) {
   const { scroller, away, toBottom } = useStickToBottom();
   const composer = useRef<ComposerHandle>(null);
   const fresh = !id && messages.length === 0;
-  const replying = phase === 'replying' || phase === 'reconnecting';
-
-  const actions = useMemo(() => {
-    const send = (text: string) => {
-      toBottom();
-      return chat.send(text);
-    };
-    const retry = () => {
-      const question = chat.state.get().messages.findLast(({ role }) => role === 'user');
-      if (question) void send(textOf(question));
-    };
-    return { send, ...({ retry, carryOn: () => send('Continue.') } satisfies ReplyActions) };
-  }, [chat, toBottom]);
+  const replying = isReplying(phase);
+  const newest = messages.at(-1);
+  useLayoutEffect(() => {
+    if (replying) toBottom();
+  }, [replying, toBottom]);
 
   if (phase === 'missing') return <NotFound title="Conversation not found">It may have been deleted.</NotFound>;
   return (
-    <>
+    <ChatContext value={chat}>
       <TopBar title={listed?.title ?? title ?? 'New chat'}>
         <ModelBadge />
       </TopBar>
@@ -61,11 +53,7 @@ export function ChatPage({ chat }: { chat: Chat }) {
         <div className="chat-scroll" ref={scroller} hidden={fresh}>
           <div className="thread">
             {phase === 'loading' && messages.length === 0 && <Skeleton />}
-            {messages.length > 0 && (
-              <ChatContext value={chat}>
-                <Thread messages={messages} replying={replying} actions={actions} />
-              </ChatContext>
-            )}
+            {messages.length > 0 && <Thread messages={messages} replying={replying} />}
           </div>
         </div>
         <div className="chat-foot">
@@ -73,13 +61,14 @@ export function ChatPage({ chat }: { chat: Chat }) {
           {phase === 'reconnecting' && <Notice tone="warning">The connection was lost. Reconnecting…</Notice>}
           {problem && phase === 'unavailable' && <LoadError message={problem} retry={chat.load} />}
           {problem && phase !== 'unavailable' && <Notice tone="error">{problem}</Notice>}
-          <Composer ref={composer} conversationId={id} phase={phase} onSend={actions.send} onStop={chat.stop} />
+          {replying && newest && <PlanBar reply={newest} />}
+          <Composer ref={composer} conversationId={id} phase={phase} />
           {fresh && <Starters onPick={(text) => composer.current?.fill(text)} />}
         </div>
         <p className="visually-hidden" role="status">
           {replying ? 'Postern is replying.' : messages.length > 0 && 'The reply has ended.'}
         </p>
       </div>
-    </>
+    </ChatContext>
   );
 }

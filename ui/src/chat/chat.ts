@@ -2,7 +2,8 @@ import { ApiError, messageOf, request, requestJson } from '../lib/api.ts';
 import { readEvents } from '../lib/event-stream.ts';
 import { createStore, patch, type Store } from '../lib/store.ts';
 import type { Chunk, ConversationDetail, Message } from '../lib/wire.ts';
-import { applyChunk } from './message.ts';
+import { encodeFile } from './attachments.ts';
+import { applyChunk, filesOf } from './message.ts';
 
 export interface ChatState {
   /** Missing until the first message is accepted. */
@@ -14,6 +15,15 @@ export interface ChatState {
   problem?: string;
 }
 
+export const isReplying = (phase: ChatState['phase']): boolean => phase === 'replying' || phase === 'reconnecting';
+
+export interface SendOptions {
+  files?: File[];
+  modeHint?: string;
+  /** The id of an earlier message of the user, which makes way for this one with all that follows it. */
+  replaces?: string;
+}
+
 /** One open conversation. The server owns the history and the reply; this only follows them. */
 export interface Chat {
   state: Store<ChatState>;
@@ -22,7 +32,9 @@ export interface Chat {
   /** Loads the conversation again, unless a reply is being followed already. */
   refresh(): Promise<void>;
   /** Resolves to whether the server accepted the message, without waiting for the reply. */
-  send(text: string): Promise<boolean>;
+  send(text: string, options?: SendOptions): Promise<boolean>;
+  /** Answers the last message anew, in place of its reply. */
+  regenerate(): Promise<boolean>;
   stop(): Promise<void>;
   /** Stops following. The reply goes on at the server. */
   close(): void;
@@ -37,13 +49,16 @@ export function createChat(id: string | undefined, onActivity: (id: string) => v
   const closing = new AbortController();
   const { signal } = closing;
   const path = () => `/api/conversations/${state.get().id}`;
-  let accepted: Promise<unknown> = Promise.resolve();
+  let accepted = Promise.resolve(false);
 
   /** Resolves to whether the stream reached the reply's end. */
-  async function follow(response: Response, history: Message[]): Promise<boolean> {
+  async function follow(response: Response, earlier: Message[]): Promise<boolean> {
+    let history = earlier;
     let reply = emptyReply();
     try {
       for await (const chunks of readEvents<Chunk>(response)) {
+        const askedId = chunks.find((chunk) => chunk.type === 'start')?.messageMetadata?.askedId;
+        if (askedId) history = history.map((message) => (message.id ? message : { ...message, id: askedId }));
         reply = chunks.reduce(applyChunk, reply);
         const finished = chunks.some((chunk) => chunk.type === 'finish');
         patch(state, { messages: [...history, reply], phase: finished ? 'idle' : 'replying' });
@@ -91,13 +106,12 @@ export function createChat(id: string | undefined, onActivity: (id: string) => v
     }
   }
 
-  async function post(text: string): Promise<boolean> {
+  /** Shows `history` at once, and takes it back if the server refuses to start the reply. */
+  async function post(history: Message[], ask: () => Promise<Response>): Promise<boolean> {
     const before = state.get();
-    const history: Message[] = [...before.messages, { id: '', role: 'user', parts: [{ type: 'text', text }] }];
     patch(state, { messages: [...history, emptyReply()], phase: 'replying', problem: undefined });
     try {
-      const body = { message: text, conversationId: before.id };
-      const response = await request('/chat', { method: 'POST', body, signal });
+      const response = await ask();
       const id = response.headers.get('x-conversation-id') ?? '';
       patch(state, { id });
       onActivity(id);
@@ -109,15 +123,42 @@ export function createChat(id: string | undefined, onActivity: (id: string) => v
     }
   }
 
+  function start(history: Message[], ask: () => Promise<Response>): Promise<boolean> {
+    if (state.get().phase !== 'idle') return Promise.resolve(false);
+    accepted = post(history, ask);
+    return accepted;
+  }
+
   return {
     state,
     load,
     refresh: async () => (state.get().phase === 'idle' ? load() : undefined),
-    send(text) {
-      if (state.get().phase !== 'idle') return Promise.resolve(false);
-      const sending = post(text);
-      accepted = sending;
-      return sending;
+    send(message, { files = [], modeHint, replaces } = {}) {
+      const { id: conversationId, messages } = state.get();
+      const replaced = messages.find(({ id }) => id === replaces);
+      const names = replaced ? filesOf(replaced) : files.map(({ name }) => name);
+      const question: Message = {
+        id: '',
+        role: 'user',
+        parts: [
+          { type: 'text', text: message },
+          { type: 'data-files', data: { names } },
+        ],
+      };
+      const earlier = replaced ? messages.slice(0, messages.indexOf(replaced)) : messages;
+      return start([...earlier, question], async () => {
+        const attachments = files.length > 0 ? await Promise.all(files.map(encodeFile)) : undefined;
+        return request('/chat', {
+          method: 'POST',
+          body: { message, conversationId, modeHint, replaces, attachments },
+          signal,
+        });
+      });
+    },
+    regenerate() {
+      const { messages } = state.get();
+      const history = messages.slice(0, messages.findLastIndex(({ role }) => role === 'user') + 1);
+      return start(history, () => request(`${path()}/regenerate`, { method: 'POST', signal }));
     },
     async stop() {
       await accepted;

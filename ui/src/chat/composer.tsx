@@ -1,20 +1,27 @@
-import { ArrowUp, Square } from 'lucide-react';
+import { ArrowUp, Paperclip, Square } from 'lucide-react';
 import {
+  type ClipboardEvent,
   type KeyboardEvent,
   type Ref,
   useEffect,
   useId,
   useImperativeHandle,
-  useLayoutEffect,
   useRef,
   useState,
 } from 'react';
 import { IconButton } from '../components/button.tsx';
 import { useSession } from '../lib/session.ts';
 import { isTouchScreen } from '../lib/use-media.ts';
-import type { ChatState } from './chat.ts';
+import { ACCEPTED_FILES } from './attachments.ts';
+import { type ChatState, isReplying } from './chat.ts';
+import { useChat } from './chat-context.ts';
+import { CommandList } from './command-list.tsx';
 import { type Command, suggestCommands } from './commands.ts';
+import { FileChips } from './file-chips.tsx';
+import { type Mode, ModeSwitch } from './mode-switch.tsx';
+import { TextBox } from './text-box.tsx';
 import { useDraft } from './use-draft.ts';
+import { useFiles } from './use-files.ts';
 import './composer.css';
 
 export interface ComposerHandle {
@@ -26,20 +33,21 @@ interface ComposerProps {
   ref: Ref<ComposerHandle>;
   conversationId: string | undefined;
   phase: ChatState['phase'];
-  onSend(text: string): Promise<boolean>;
-  onStop(): void;
 }
 
-export function Composer({ ref, conversationId, phase, onSend, onStop }: ComposerProps) {
+export function Composer({ ref, conversationId, phase }: ComposerProps) {
+  const chat = useChat();
   const { model } = useSession();
   const [draft, setDraft] = useDraft(conversationId);
+  const { files, setFiles, add, dragging } = useFiles();
+  const [mode, setMode] = useState<Mode>('auto');
   const [highlighted, setHighlighted] = useState(0);
   const [dismissed, setDismissed] = useState(false);
   const box = useRef<HTMLTextAreaElement>(null);
+  const picker = useRef<HTMLInputElement>(null);
   const listId = useId();
   const suggestions = dismissed ? [] : suggestCommands(draft);
   const active = suggestions[highlighted];
-  const replying = phase === 'replying' || phase === 'reconnecting';
   const ready = phase === 'idle' && draft.trim() !== '';
 
   function change(text: string) {
@@ -56,81 +64,69 @@ export function Composer({ ref, conversationId, phase, onSend, onStop }: Compose
   async function submit() {
     if (!ready) return;
     change('');
-    if (!(await onSend(draft.trim()))) change([draft, box.current?.value].filter(Boolean).join('\n'));
+    setFiles([]);
+    if (await chat.send(draft.trim(), { files, modeHint: mode })) return;
+    setDraft((typedSince) => (typedSince ? `${draft}\n${typedSince}` : draft));
+    setFiles((addedSince) => [...files, ...addedSince]);
   }
 
-  function actionOf({ key, shiftKey, ctrlKey, metaKey }: KeyboardEvent): (() => void) | undefined {
-    if (active) {
-      const step = { ArrowDown: 1, ArrowUp: suggestions.length - 1 }[key];
-      if (step !== undefined) return () => setHighlighted((highlighted + step) % suggestions.length);
-      if ((key === 'Enter' || key === 'Tab') && !shiftKey) return () => complete(active);
-      if (key === 'Escape') return () => setDismissed(true);
-    }
-    if (key === 'Escape' && replying) return onStop;
-    if (key === 'Enter' && !shiftKey && (ctrlKey || metaKey || !isTouchScreen())) return submit;
-    return undefined;
+  function actionOf({ key, shiftKey }: KeyboardEvent): (() => void) | undefined {
+    if (!active) return key === 'Escape' && isReplying(phase) ? chat.stop : undefined;
+    const step = { ArrowDown: 1, ArrowUp: suggestions.length - 1 }[key];
+    if (step !== undefined) return () => setHighlighted((highlighted + step) % suggestions.length);
+    if ((key === 'Enter' || key === 'Tab') && !shiftKey) return () => complete(active);
+    return key === 'Escape' ? () => setDismissed(true) : undefined;
   }
-  function onKeyDown(event: KeyboardEvent) {
-    // Safari ends a composition before its Enter arrives, and marks that key with code 229.
-    const action = event.nativeEvent.isComposing || event.keyCode === 229 ? undefined : actionOf(event);
-    if (!action) return;
-    event.preventDefault();
-    action();
+
+  function onPaste(event: ClipboardEvent) {
+    // Office programs put a picture of the copied text on the clipboard beside the text.
+    const pasted = [...event.clipboardData.files];
+    if (pasted.every(({ type }) => type.startsWith('image/')) && event.clipboardData.getData('text/plain')) return;
+    if (pasted.length > 0) event.preventDefault();
+    add(pasted);
   }
 
   useImperativeHandle(ref, () => ({ fill }));
   useEffect(() => {
     if (!isTouchScreen()) box.current?.focus();
   }, []);
-  useLayoutEffect(() => {
-    if (!box.current) return;
-    box.current.style.height = '';
-    if (draft) box.current.style.height = `${box.current.scrollHeight}px`;
-  }, [draft]);
 
+  const invitation = files.length > 0 ? 'What should be done with this?' : 'Ask anything, or type / for commands';
   return (
     <div className="composer">
-      {active && (
-        <div className="menu suggestions" role="listbox" id={listId} aria-label="Commands">
-          {suggestions.map((command) => (
-            <button
-              type="button"
-              role="option"
-              key={command.name}
-              id={listId + command.name}
-              className="menu-item"
-              tabIndex={-1}
-              aria-selected={command === active}
-              onClick={() => complete(command)}
-            >
-              <code>
-                {command.name} <i>{command.argument}</i>
-              </code>
-              <span>{command.description}</span>
-            </button>
-          ))}
-        </div>
-      )}
-      <textarea
+      {dragging && <p className="drop-hint">Drop text, Markdown, CSV or PDF to attach it</p>}
+      {active && <CommandList id={listId} commands={suggestions} active={active} onPick={complete} />}
+      <FileChips names={files.map(({ name }) => name)} onRemove={(index) => setFiles(files.toSpliced(index, 1))} />
+      <TextBox
         ref={box}
-        id="composer"
-        rows={1}
-        dir="auto"
         aria-label="Message"
         aria-autocomplete="list"
         aria-controls={active && listId}
         aria-activedescendant={active && listId + active.name}
-        placeholder={model ? 'Ask anything, or paste a link' : 'Try /fetch URL or /sanitize TEXT'}
+        placeholder={model ? invitation : 'Try /fetch URL or /sanitize TEXT'}
         value={draft}
-        onChange={(event) => change(event.target.value)}
-        onKeyDown={onKeyDown}
+        onValue={change}
+        onSubmit={submit}
+        onPaste={onPaste}
+        actionOf={actionOf}
       />
       <div className="composer-bar">
-        <span className="hint composer-hint">
-          <kbd>/</kbd> for commands
-        </span>
-        {replying ? (
-          <IconButton className="send" icon={Square} label="Stop" onClick={onStop} />
+        <input
+          ref={picker}
+          type="file"
+          hidden
+          multiple
+          accept={ACCEPTED_FILES}
+          onChange={({ target }) => {
+            add(target.files ?? []);
+            target.value = '';
+            box.current?.focus();
+          }}
+        />
+        {model && <IconButton icon={Paperclip} label="Attach files" onClick={() => picker.current?.click()} />}
+        {model && <ModeSwitch mode={mode} onMode={setMode} />}
+        {isReplying(phase) ? (
+          <IconButton className="send" icon={Square} label="Stop" onClick={chat.stop} />
         ) : (
           <IconButton className="send" icon={ArrowUp} label="Send" aria-disabled={!ready} onClick={submit} />
         )}

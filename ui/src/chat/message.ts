@@ -1,8 +1,20 @@
-import type { Chunk, Message, Part, ToolPart } from '../lib/wire.ts';
+import type { CallData, Chunk, Message, Part, ToolPart } from '../lib/wire.ts';
+
+import { fieldsOf } from '../tools/values.tsx';
+
+const PRINTED_CHARS = 4000;
 
 export const isToolPart = (part: Part): part is ToolPart => part.type.startsWith('tool-');
 
 export const toolNameOf = (part: ToolPart): string => part.type.slice('tool-'.length);
+
+export function callOf(reply: Message, { toolCallId }: ToolPart): CallData | undefined {
+  return reply.parts.filter((part) => part.type === 'data-call').find(({ id }) => id === toolCallId)?.data;
+}
+
+export function filesOf(message: Message): string[] {
+  return message.parts.find((part) => part.type === 'data-files')?.data.names ?? [];
+}
 
 export function textOf(message: Message): string {
   return message.parts.flatMap((part) => (part.type === 'text' ? [part.text] : [])).join('\n\n');
@@ -30,8 +42,13 @@ function applyToParts(parts: Part[], chunk: Chunk): Part[] {
       return settle(chunk.toolCallId, { state: 'output-available', output: chunk.output });
     case 'tool-output-error':
       return settle(chunk.toolCallId, { state: 'output-error', errorText: chunk.errorText });
-    case 'data-progress':
-      return settle(chunk.data.callId, { progress: chunk.data.update });
+    case 'data-progress': {
+      const { callId, update } = chunk.data;
+      const { output } = fieldsOf(update);
+      if (typeof output !== 'string') return settle(callId, { progress: update });
+      const printed = parts.filter(isToolPart).find((part) => part.toolCallId === callId)?.printed ?? '';
+      return settle(callId, { printed: (printed + output).slice(-PRINTED_CHARS) });
+    }
     default: {
       if (!('data' in chunk)) return parts;
       const id = 'id' in chunk ? chunk.id : undefined;

@@ -4,7 +4,7 @@ import { RadioGroup } from 'radix-ui';
 interface SegmentedProps<T extends string> {
   label: string;
   value: T;
-  options: readonly { value: T; label: string; icon?: LucideIcon }[];
+  options: readonly { value: T; label: string; icon?: LucideIcon; unavailable?: string }[];
   onValue(value: T): void;
 }
 
@@ -17,8 +17,8 @@ export function Segmented<T extends string>({ label, value, options, onValue }: 
       value={value}
       onValueChange={(next) => onValue(next as T)}
     >
-      {options.map(({ value, label, icon: Icon }) => (
-        <RadioGroup.Item key={value} value={value}>
+      {options.map(({ value, label, icon: Icon, unavailable }) => (
+        <RadioGroup.Item key={value} value={value} disabled={Boolean(unavailable)} title={unavailable}>
           {Icon && <Icon />}
           <span>{label}</span>
         </RadioGroup.Item>

@@ -12,6 +12,8 @@ export interface ToolPart {
   errorText?: string;
   /** The tool's latest word on how it is getting on. */
   progress?: unknown;
+  /** The end of what its program has printed so far. */
+  printed?: string;
 }
 
 type DataPart = Extract<UiPart, { type: `data-${string}` }>;
@@ -24,7 +26,7 @@ export interface Message extends Omit<UiMessage, 'parts'> {
 
 /** The chunks of the AI SDK's UI message stream that the server sends. */
 export type Chunk =
-  | { type: 'start'; messageId: string }
+  | { type: 'start'; messageId: string; messageMetadata?: { askedId?: string } }
   | { type: 'start-step' | 'finish-step' }
   | { type: 'text-start' | 'text-end' | 'reasoning-start' | 'reasoning-end'; id: string }
   | { type: 'text-delta' | 'reasoning-delta'; id: string; delta: string }

@@ -10,11 +10,16 @@ import { ConversationRow } from './conversation-row.tsx';
 import { conversations, loadOlderConversations, refreshConversations } from './conversations.ts';
 
 export function ConversationList() {
-  const { items, next, loaded, error } = useStore(conversations);
+  const { items, next, search, loaded, error } = useStore(conversations);
   const { path } = useStore(route);
   const more = useAction();
   if (!loaded) return error ? <LoadError message={error} retry={refreshConversations} /> : <Skeleton />;
-  if (items.length === 0 && !next) return <p className="hint sidebar-note">Your conversations will appear here.</p>;
+  if (items.length === 0 && !next)
+    return (
+      <p className="hint sidebar-note">
+        {search ? `No conversation holds “${search}”.` : 'Your conversations will appear here.'}
+      </p>
+    );
   return (
     <>
       {groupBy(items, ({ updatedAt }) => ageGroup(new Date(updatedAt), new Date())).map(([age, group]) => (

@@ -1,8 +1,9 @@
-import { Ellipsis, Pencil, Trash2 } from 'lucide-react';
+import { Braces, Download, Ellipsis, Pencil, Trash2 } from 'lucide-react';
 import { memo, useState } from 'react';
 import { FormDialog } from '../components/dialog.tsx';
 import { TextField } from '../components/field.tsx';
-import { Menu, MenuItem } from '../components/menu.tsx';
+import { Menu, MenuItem, MenuSeparator } from '../components/menu.tsx';
+import { downloadUrl } from '../lib/download.ts';
 import { Link, navigate } from '../lib/router.tsx';
 import type { ConversationItem } from '../lib/wire.ts';
 import { deleteConversation, renameConversation } from './conversations.ts';
@@ -20,6 +21,8 @@ function RenameDialog({ item, onClose }: { item: ConversationItem; onClose(): vo
 export const ConversationRow = memo(({ item, current }: { item: ConversationItem; current: boolean }) => {
   const [dialog, setDialog] = useState<'rename' | 'delete'>();
   const close = () => setDialog(undefined);
+
+  const exportAs = (format: string) => downloadUrl(`/api/conversations/${item.id}/export?format=${format}`);
 
   async function remove() {
     await deleteConversation(item.id);
@@ -39,6 +42,13 @@ export const ConversationRow = memo(({ item, current }: { item: ConversationItem
         <MenuItem icon={Pencil} onSelect={() => setDialog('rename')}>
           Rename
         </MenuItem>
+        <MenuItem icon={Download} onSelect={() => exportAs('markdown')}>
+          Export as Markdown
+        </MenuItem>
+        <MenuItem icon={Braces} onSelect={() => exportAs('json')}>
+          Export as JSON
+        </MenuItem>
+        <MenuSeparator />
         <MenuItem icon={Trash2} danger onSelect={() => setDialog('delete')}>
           Delete
         </MenuItem>

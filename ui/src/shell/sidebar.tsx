@@ -9,6 +9,7 @@ import { Link, navigate, route } from '../lib/router.tsx';
 import { useSession } from '../lib/session.ts';
 import { useStore } from '../lib/store.ts';
 import { ConversationList } from './conversation-list.tsx';
+import { ConversationSearch } from './conversation-search.tsx';
 import { pagesFor } from './pages.ts';
 
 async function signOut() {
@@ -66,6 +67,7 @@ export function Sidebar({ onClose }: { onClose(): void }) {
         <SquarePen />
         <span>New chat</span>
       </Link>
+      <ConversationSearch />
       {pages.map(({ path, label, icon: Icon, badge: Badge }) => (
         <Link key={path} href={path} className="nav-item" aria-current={current === path ? 'page' : undefined}>
           <Icon />

@@ -1,4 +1,4 @@
-import { Eraser, Globe, type LucideIcon, Wrench } from 'lucide-react';
+import { ClipboardList, Eraser, FileText, Globe, ListChecks, type LucideIcon, Wrench } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Button } from '../components/button.tsx';
 import { CopyButton } from '../components/copy-button.tsx';
@@ -7,6 +7,7 @@ import { CodeBlock } from '../markdown/code-block.tsx';
 import { OutsideLink } from '../markdown/links.tsx';
 import { Markdown } from '../markdown/markdown.tsx';
 import { MarkedText } from '../markdown/redactions.tsx';
+import { ReportSummary } from './report-view.tsx';
 import { excerpt, fieldsOf, stringOf } from './values.tsx';
 
 /** How one tool's calls look. Arguments come from a model, so a view assumes nothing about their shape. */
@@ -14,6 +15,8 @@ export interface ToolView {
   icon: LucideIcon;
   /** The few words beside the tool's name that tell this call from others. */
   subject(input: Record<string, unknown>): string | undefined;
+  /** What is worth seeing of a result without opening its card. */
+  summary?(output: unknown, input: Record<string, unknown>): ReactNode;
   result(output: unknown, input: Record<string, unknown>): ReactNode;
 }
 
@@ -75,6 +78,28 @@ const VIEWS = new Map<string, Partial<ToolView>>([
     {
       icon: Eraser,
       result: (output) => <Reader text={stringOf(fieldsOf(output).content)} markdown={false} heading="Cleaned text" />,
+    },
+  ],
+  [
+    'read_attachment',
+    {
+      icon: FileText,
+      result: (output) => (
+        <Reader text={stringOf(fieldsOf(output).content)} markdown={false} heading={stringOf(fieldsOf(output).name)} />
+      ),
+    },
+  ],
+  ['propose_plan', { icon: ListChecks }],
+  [
+    'generate_report',
+    {
+      icon: ClipboardList,
+      subject: () => undefined,
+      summary: (output) => <ReportSummary output={output} />,
+      result(output) {
+        const { content, format, filename } = fieldsOf(output);
+        return <Reader text={stringOf(content)} markdown={false} heading={stringOf(filename) || stringOf(format)} />;
+      },
     },
   ],
 ]);
