@@ -33,7 +33,7 @@ export function attachmentTool(services: ToolServices): Tool {
     offered: () => false,
     input: attachmentSchema,
     output: z.object({ name: z.string(), content: z.string(), sanitization: sanitizationSchema }),
-    async run({ name, type, data }, { signal, relay, reportHidden }) {
+    async run({ name, type = '', data }, { signal, relay, reportHidden }) {
       const reader = await services.pageReader();
       const document = await reader.convert({ bytes: Buffer.from(data, 'base64'), name, type, signal });
       if (!document.ok) return relay(document);
