@@ -24,12 +24,13 @@ export async function serveMcp(terminal: Terminal, { names }: McpFlags): Promise
     pageReader: async () => (await app()).services.pageReader(),
     model: async () => (await app()).services.model(),
   });
-  const options = { only: new Set(tools.map(({ name }) => name)) };
+  const only = new Set(tools.map(({ name }) => name));
   const calls = createCallTracker();
 
   async function call(name: string, args: unknown, signal: AbortSignal): Promise<CallResult> {
     try {
-      return await (await app()).gate.call(name, args, { ...options, signal });
+      const { gate, approver } = await app();
+      return await gate.call(name, args, { signal, only, approve: approver({ wait: false }) });
     } catch (error) {
       terminal.stderr.write(`${JSON.stringify({ level: 'error', msg: messageOf(error) })}\n`);
       return { ...databaseDown(), requestId: randomUUID(), durationMs: 0 };

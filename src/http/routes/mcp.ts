@@ -6,8 +6,9 @@ import { readerTools } from '../../tools/catalog.ts';
 import type { Env } from '../context.ts';
 
 /** MCP over Streamable HTTP. It keeps no sessions: each request has a server of its own, bound to its caller. */
-export function mcpRoutes({ gate, settings, services, logger }: App): Hono<Env> {
+export function mcpRoutes({ gate, settings, services, logger, approver }: App): Hono<Env> {
   const only = new Set(readerTools(settings, services).map(({ name }) => name));
+  const approve = approver({ wait: false });
   const requests = new WeakMap<AuthInfo, Env['Variables']>();
 
   const handler = createMcpHandler(
@@ -15,10 +16,9 @@ export function mcpRoutes({ gate, settings, services, logger }: App): Hono<Env> 
       const request = authInfo && requests.get(authInfo);
       if (!request) throw new Error('An MCP request has no caller.');
       const { caller, requestId } = request;
-      const options = { caller, requestId, only };
       return createMcpServer({
         tools: gate.toolsFor(caller).filter(({ name }) => only.has(name)),
-        call: (name, args, signal) => gate.call(name, args, { ...options, signal }),
+        call: (name, args, signal) => gate.call(name, args, { caller, requestId, signal, only, approve }),
       });
     },
     { onerror: (cause) => logger.debug({ cause }, 'MCP request refused') },

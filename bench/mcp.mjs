@@ -1,0 +1,143 @@
+// How soon `postern mcp` lists its tools beside a bare SDK server, and what `postern wrap` adds to a call.
+// Run `npm run build` first.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { cpus, tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { text } from 'node:stream/consumers';
+import { fileURLToPath } from 'node:url';
+
+const STARTS = 15;
+const CALLS = 200;
+const TARGET = 1.5;
+
+/** @param {string} path from the package's root */
+const own = (path) => fileURLToPath(new URL(`../${path}`, import.meta.url));
+const BIN = own('dist/cli/bin.js');
+const BARE = `
+  import { McpServer } from '@modelcontextprotocol/server';
+  import { serveStdio } from '@modelcontextprotocol/server/stdio';
+  import { z } from 'zod';
+  serveStdio(() => {
+    const server = new McpServer({ name: 'bare', version: '1' });
+    server.registerTool('echo', { inputSchema: z.object({ text: z.string() }) }, () => ({ content: [] }));
+    return server;
+  });`;
+const REPORT_CPU = `process.on('exit', () => console.error('CPU', process.cpuUsage().user + process.cpuUsage().system))`;
+const folder = realpathSync(mkdtempSync(join(tmpdir(), 'postern-bench-')));
+
+/** @param {number[]} values */
+const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1] ?? Number.NaN;
+
+/**
+ * Starts a server and lists its tools, with a client that costs next to nothing.
+ * @param {string[]} args for Node
+ */
+async function open(args) {
+  const child = spawn(process.execPath, ['--import', `data:text/javascript,${REPORT_CPU}`, ...args], {
+    cwd: own(''),
+    env: { POSTERN_DATA_DIR: join(folder, 'data') },
+  });
+  const stderr = text(child.stderr);
+  const lines = createInterface(child.stdout)[Symbol.asyncIterator]();
+  let id = 0;
+  /** @param {object} message */
+  const send = (message) => child.stdin.write(`${JSON.stringify({ jsonrpc: '2.0', ...message })}\n`);
+
+  /**
+   * @param {string} method
+   * @param {object} params
+   */
+  async function request(method, params) {
+    send({ id: ++id, method, params });
+    for (;;) {
+      const { done, value } = await lines.next();
+      if (done) throw new Error(`The server exited: ${await stderr}`);
+      const answer = JSON.parse(value);
+      if (answer.error || answer.result?.isError) throw new Error(value);
+      if (answer.id === id) return;
+    }
+  }
+
+  /** Returns the process's CPU time in milliseconds. */
+  async function close() {
+    child.stdin.end();
+    await once(child, 'exit');
+    return Number(/CPU (\d+)/.exec(await stderr)?.[1]) / 1000;
+  }
+
+  await request('initialize', {
+    protocolVersion: '2025-11-25',
+    capabilities: {},
+    clientInfo: { name: 'bench', version: '1' },
+  });
+  send({ method: 'notifications/initialized' });
+  await request('tools/list', {});
+  return { request, close };
+}
+
+async function measureStart() {
+  const servers = [
+    { name: 'bare SDK server', args: ['--input-type=module', '-e', BARE] },
+    { name: 'postern mcp', args: [BIN, 'mcp'] },
+  ].map((server) => ({ ...server, wall: /** @type {number[]} */ ([]), cpu: /** @type {number[]} */ ([]) }));
+  for (let round = 0; round < STARTS; round++) {
+    for (const { args, wall, cpu } of servers) {
+      const started = performance.now();
+      const server = await open(args);
+      wall.push(performance.now() - started);
+      cpu.push(await server.close());
+    }
+  }
+  console.log(`From start to tools/list, median of ${STARTS} (target: at most ${TARGET} times the bare server)`);
+  for (const { name, wall, cpu } of servers) {
+    /** @param {number[]} values @param {number[]} bare */
+    const show = (values, bare = values) =>
+      `${median(values).toFixed(0)} ms (${(median(values) / median(bare)).toFixed(2)}×)`;
+    console.log(`  ${name}: ${show(wall, servers[0]?.wall)}, CPU ${show(cpu, servers[0]?.cpu)}`);
+  }
+}
+
+async function measureWrap() {
+  const server = [own('node_modules/@modelcontextprotocol/server-filesystem/dist/index.js'), folder];
+  const sides = [await open(server), await open([BIN, 'wrap', '--', process.execPath, ...server])];
+  const prose = readFileSync(own('docs/architecture.md'), 'utf8');
+  const [short, long] = [join(folder, 'short.md'), join(folder, 'long.md')];
+  writeFileSync(short, prose.slice(0, 200));
+  writeFileSync(long, prose.padEnd(20_000, prose).slice(0, 20_000));
+  const calls = {
+    'read 200 characters': { name: 'read_text_file', arguments: { path: short } },
+    'read 20,000 characters': { name: 'read_text_file', arguments: { path: long } },
+    'write a file after those reads': {
+      name: 'write_file',
+      arguments: { path: join(folder, 'new.md'), content: 'Done.' },
+    },
+  };
+
+  console.log(`A call of the filesystem server, median of ${CALLS}`);
+  for (const [title, params] of Object.entries(calls)) {
+    const times = sides.map(() => /** @type {number[]} */ ([]));
+    for (let round = 0; round < CALLS; round++) {
+      for (const [index, side] of sides.entries()) {
+        const started = performance.now();
+        await side.request('tools/call', params);
+        times[index]?.push(performance.now() - started);
+      }
+    }
+    const [alone = 0, wrapped = 0] = times.map(median);
+    console.log(
+      `  ${title}: alone ${alone.toFixed(1)} ms, wrapped ${wrapped.toFixed(1)} ms, added ${(wrapped - alone).toFixed(1)} ms`,
+    );
+  }
+  for (const side of sides) await side.close();
+}
+
+try {
+  console.log(`Node ${process.version} on ${cpus().length} × ${cpus()[0]?.model}`);
+  await measureStart();
+  await measureWrap();
+} finally {
+  rmSync(folder, { recursive: true, force: true });
+}
