@@ -52,6 +52,8 @@ export interface AppOptions {
   logger: Logger;
   /** Served beside Postern's own. */
   extraTools?: readonly Tool[] | (() => readonly Tool[]);
+  /** False leaves Postern's own tools out, so that another server's may have their names. */
+  ownTools?: boolean;
   /** Laid over what the settings say. */
   policy?: PolicyOptions;
 }
@@ -63,7 +65,13 @@ function configuredModel({ modelUrl, model, modelKey, modelContext }: Settings):
 }
 
 /** Builds everything from the settings. What only some commands use is loaded when it is first needed. */
-export async function openApp({ settings, logger, extraTools = [], policy }: AppOptions): Promise<App> {
+export async function openApp({
+  settings,
+  logger,
+  extraTools = [],
+  ownTools = true,
+  policy,
+}: AppOptions): Promise<App> {
   const { limits } = settings;
   const database = await openDatabase(settings.dataDir);
   const vault = createVault(database, settings.secret);
@@ -95,9 +103,9 @@ export async function openApp({ settings, logger, extraTools = [], policy }: App
   const sanitize = pooledSanitizer(workers);
   const sanitizer: Sanitizer = (text, options) =>
     sanitize(text, { skipTypes: settings.piiSkipTypes, allowValues: settings.piiAllowValues, ...options });
-  const ownTools = allTools(settings, services);
+  const own = ownTools ? allTools(settings, services) : [];
   const gate = buildGate({
-    tools: () => [...ownTools, ...(typeof extraTools === 'function' ? extraTools() : extraTools)],
+    tools: () => [...own, ...(typeof extraTools === 'function' ? extraTools() : extraTools)],
     limits,
     meter,
     policy: createPolicy(settings.rules, { mode: settings.policy, trustedSources: settings.trustedSources, ...policy }),

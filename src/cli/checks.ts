@@ -9,6 +9,7 @@ import { UI_FOLDER } from '../http/routes/ui.ts';
 import { checkModel } from '../providers/check-model.ts';
 import { DATABASE_FILE } from '../store/open-database.ts';
 import { findBrowser } from '../web/browser/find-browser.ts';
+import { planChatServers } from './chat-servers.ts';
 import { readSettings, startApp } from './open.ts';
 import type { Terminal } from './terminal.ts';
 
@@ -21,7 +22,7 @@ export interface Check {
 
 type Finding = [Check['status'], string];
 
-const CHECKS: Record<string, (app: App) => Finding | Promise<Finding>> = {
+const CHECKS: Record<string, (app: App, terminal: Terminal) => Finding | Promise<Finding>> = {
   async database({ database, settings }) {
     // A transaction takes the write lock, so this fails where the file cannot be written.
     await database.transaction().execute(async () => {});
@@ -48,6 +49,13 @@ const CHECKS: Record<string, (app: App) => Finding | Promise<Finding>> = {
     if (program) return ['ok', program];
     if (browser !== undefined && browser !== 'off') return ['fail', 'POSTERN_BROWSER does not name a program'];
     return ['note', 'none: pages that need JavaScript are read without it. Install Chromium, or set POSTERN_BROWSER'];
+  },
+
+  async 'MCP servers'({ settings }, terminal) {
+    const planned = await planChatServers(terminal, settings);
+    const refused = planned.flatMap((server) => (server.ok ? [] : `${server.name}: ${server.error.message}`));
+    if (refused.length > 0) return ['fail', refused.join(' ')];
+    return ['ok', planned.length > 0 ? `${planned.length} passed the scan; none was started` : 'none set'];
   },
 
   async model({ modelSettings }) {
@@ -78,7 +86,7 @@ export async function runChecks(terminal: Terminal): Promise<Check[]> {
   if (!app) return checks;
 
   for (const [name, check] of Object.entries(CHECKS)) {
-    const finding = await attempt(name, () => check(app));
+    const finding = await attempt(name, () => check(app, terminal));
     if (finding) checks.push({ name, status: finding[0], detail: finding[1] });
   }
   await app.close();

@@ -3,7 +3,7 @@ import type { Environment } from '../settings/load-settings.ts';
 import { type Settings, secretsOf } from '../settings/schema.ts';
 import type { ExitCode, Terminal } from './terminal.ts';
 
-export interface OpenOptions extends Pick<AppOptions, 'extraTools' | 'policy'> {
+export interface OpenOptions extends Pick<AppOptions, 'extraTools' | 'ownTools' | 'policy'> {
   /** Where POSTERN_LOG_LEVEL is not set. */
   logLevel?: Settings['logLevel'];
   /** Settings given as flags, which win over all others. */
@@ -24,7 +24,8 @@ export async function startApp(terminal: Terminal, settings: Settings, options: 
   const [{ openApp }, { createLogger }] = await Promise.all([import('../app.ts'), import('../log/create-logger.ts')]);
   const level = settings.logLevel ?? options.logLevel ?? 'error';
   const logger = createLogger({ level, destination: terminal.stderr, secrets: secretsOf(settings) });
-  return openApp({ settings, logger, extraTools: options.extraTools, policy: options.policy });
+  const { extraTools, ownTools, policy } = options;
+  return openApp({ settings, logger, extraTools, ownTools, policy });
 }
 
 /** Opens the app for the length of one command. */

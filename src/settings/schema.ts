@@ -38,6 +38,9 @@ export const settingsSchema = z.object({
   rules: json(z.array(ruleSchema)).default([]),
   policy: z.enum(['default', 'strict']).default('default'),
   trustedSources: list(z.string()).default([]),
+  mcpServers: z.union([z.string(), z.record(z.string(), z.unknown())], 'must be a path or a JSON object').optional(),
+  scanMode: z.enum(['strict', 'balanced', 'permissive']).default('balanced'),
+  scanWhitelist: list(z.string()).default([]),
   limits: json(limitsSchema).prefault({}),
   logLevel: z.enum(['debug', 'info', 'warn', 'error', 'silent']).optional(),
 });

@@ -6,19 +6,23 @@ import { addDoctor } from './doctor.ts';
 import { addFetch } from './fetch.ts';
 import { addLink } from './link.ts';
 import { addMcp } from './mcp.ts';
+import { addPins } from './pins.ts';
 import { addSanitize } from './sanitize.ts';
 import { addScan } from './scan.ts';
 import { addServe } from './serve.ts';
 import { addToken } from './token.ts';
+import { addWrap } from './wrap.ts';
 
 /** In the order of `--help`. */
 export const COMMANDS: readonly ((program: Command, run: Run) => void)[] = [
   addServe,
   addMcp,
+  addWrap,
   addFetch,
   addSanitize,
   addScan,
   addApprovals,
+  addPins,
   addAudit,
   addToken,
   addLink,

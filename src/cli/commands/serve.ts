@@ -1,4 +1,7 @@
 import type { Command } from 'commander';
+import type { HttpServer } from '../../http/serve.ts';
+import type { ChatServers } from '../../upstream/chat-servers.ts';
+import { openChatServers } from '../chat-servers.ts';
 import { wholeNumber } from '../input.ts';
 import { withApp } from '../open.ts';
 import type { ExitCode, Run, Terminal } from '../terminal.ts';
@@ -11,22 +14,30 @@ interface Flags {
 async function serve(terminal: Terminal, { host, port }: Flags): Promise<ExitCode> {
   const { serveHttp } = await import('../../http/serve.ts');
   const { createSignInLink } = await import('../../http/sign-in-link.ts');
+  let mcpServers: ChatServers | undefined;
   return withApp(
     terminal,
     async (app) => {
       const interrupted = terminal.interrupted();
-      const server = await serveHttp(app);
+      let server: HttpServer | undefined;
       try {
+        mcpServers = await openChatServers(terminal, app, interrupted);
+        server = await serveHttp(app);
         const link = await createSignInLink(app, server.port);
         app.logger.info({ host: app.settings.host, port: server.port }, 'listening');
         terminal.stdout.write(`Postern is running. This link signs you in once, within an hour:\n\n  ${link}\n\n`);
         await interrupted;
       } finally {
-        await server.close();
+        await server?.close();
+        await mcpServers?.close();
       }
       return 0;
     },
-    { logLevel: 'info', flags: { POSTERN_HOST: host, POSTERN_PORT: port?.toString() } },
+    {
+      logLevel: 'info',
+      extraTools: () => mcpServers?.tools() ?? [],
+      flags: { POSTERN_HOST: host, POSTERN_PORT: port?.toString() },
+    },
   );
 }
 
