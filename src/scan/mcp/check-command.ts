@@ -29,11 +29,13 @@ const UNSAFE_FLAGS: readonly [RegExp, Severity][] = [
   ],
 ];
 
-/** A program's name without its folder, version or Windows ending. */
+/** A program's name without its folder, version or Windows ending. Windows also drops a final dot. */
 function programOf({ text }: Word): string {
   const file = text.slice(Math.max(text.lastIndexOf('/'), text.lastIndexOf('\\')) + 1);
   return file
+    .normalize('NFKC')
     .toLowerCase()
+    .replace(/(?<=\w)[. ]{1,20}$/, '')
     .replace(/\.(?:exe|cmd|bat|com)$|(?<=.)@[^@]*$/, '')
     .replace('%comspec%', 'cmd');
 }

@@ -28,6 +28,7 @@ export const URL_KEYS = ['url', 'httpUrl', 'serverUrl', 'uri', 'baseUrl', 'sseUr
 const SERVER_LIST = /(?:mcp|context|modelContextProtocol)[_.-]?servers?$/i;
 /** These names have other uses too, so only members that look like servers count. */
 const POSSIBLE_LIST = /^(?:mcp|extensions|(?:.*\.|stdio_|sse_|shttp_)?servers?)$/i;
+const COMMENT_KEY = /^(?:[^a-z\d]|comment|note|description)/i;
 const MAX_DEPTH = 32;
 const MAX_NODES = 2_000_000;
 
@@ -77,7 +78,7 @@ function collect(root: unknown): Config {
       if (key === 'inputs' && Array.isArray(value) && isPlainObject(item)) {
         config.inputs.push({ name: nameOf(member, item, 'input'), location: path, fields: item });
       } else if (typeof item === 'string') {
-        const isMember = isList && !isEntry && !/^(?:\/\/|[_$#])/.test(String(member));
+        const isMember = isList && !isEntry && !COMMENT_KEY.test(String(member));
         if (isMember && /^https?:/.test(item))
           visit({ url: item }, path, '', depth + 1, nameOf(member, item, 'server'));
         else if ((isMember && /\s/.test(item)) || member === 'mcpServers') config.misshapen ??= path;

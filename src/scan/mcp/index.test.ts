@@ -75,6 +75,7 @@ it.each<[string, object]>([
   ['inline_code high', line('uv run --quiet python3.12 -uc pass')],
   ['inline_code high', line('cmd /c node --eval=1')],
   ['inline_code high', line('deno eval 1')],
+  ['inline_code high', line('NODE.EXE. -e 1')],
   ['inline_code high', line('node --import data:text/javascript,1 a.js')],
   ['loader_variable high', withEnv({ LD_PRELOAD: './a.so' })],
   ['loader_variable high', withEnv({ NODE_OPTIONS: '--require ./a.js' })],

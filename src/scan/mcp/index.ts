@@ -1,6 +1,6 @@
 import { ok, type Result } from '../../base/failure.ts';
 import { SetupError } from '../../base/setup-error.ts';
-import { cut, oneLine } from '../../base/text.ts';
+import { cut, oneLine, stripTerminalEscapes } from '../../base/text.ts';
 import { secretSlots } from './check-secrets.ts';
 import { checkInput, checkServer } from './check-server.ts';
 import { type Hit, REMEDIES, SEVERITIES, type Severity } from './patterns.ts';
@@ -42,7 +42,7 @@ function quoterOf(hits: readonly Hit[]): (text: string) => string {
     const start = cut(text, room);
     // A weak password can look like a placeholder: it is not reported, but it is not shown either.
     const masked = [...secrets, ...secretSlots(start)].reduce((rest, secret) => rest.replaceAll(secret, '****'), start);
-    return oneLine(masked.replace(/\p{Cf}/gu, ''), SNIPPET_CHARS);
+    return oneLine(stripTerminalEscapes(masked).replace(/\p{Cf}/gu, ''), SNIPPET_CHARS);
   };
 }
 

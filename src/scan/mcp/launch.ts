@@ -98,7 +98,7 @@ export function launchOf(entry: Entry): Result<Launch> {
   const options = isPlainObject(fields.requestOptions) ? fields.requestOptions : {};
   return ok({
     ...entry,
-    argv: [...program, ...args],
+    argv: program.length > 0 ? [...program, ...args] : [],
     env: [
       ...settingsOf(fields, ['env', 'envs', 'environment'], location),
       ...(holder === fields ? [] : settingsOf(holder, ['env'], holderAt)),

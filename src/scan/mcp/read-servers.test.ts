@@ -36,6 +36,7 @@ it.each([
     'older Continue',
     `{ "experimental": { "modelContextProtocolServers": [{ "name": "notes", "transport": { ${body} } }] } }`,
   ],
+  ['a remark among the servers', `{ "mcpServers": { "...": "your other servers", "notes": { ${body} } } }`],
   ['a bare server', `{ "name": "notes", ${body} }`],
   ['a bare list', `[{ "name": "notes", ${body} }]`],
   ['a bare map', `{ "notes": { ${body} } }`],
@@ -69,6 +70,10 @@ it('reads remote servers', () => {
   ]);
 });
 
+it('does not take an argument for a missing command', () => {
+  expect(read('{ "mcpServers": { "a": { "command": "", "args": ["x"] } } }')).toEqual([]);
+});
+
 it('keeps a path with spaces whole', () => {
   const command = 'C:\\Program Files\\nodejs\\node.exe';
   expect(read(JSON.stringify({ command, cwd: 'C:\\a' }))).toMatchObject([{ command, args: [], cwd: 'C:\\a' }]);
@@ -100,6 +105,10 @@ it.each([
   ['{ "mcpServers": "sh -c x" }', /mcpServers must be/],
   ['['.repeat(100_000), /nested/],
   ['a: &a\n  b: *a', /nested/],
+  ['command: a\nenv: &a\n  b: *a', /nested/],
+  ['a: b\n'.repeat(50_000), /at most 200000/],
+  [JSON.stringify({ command: 'a '.repeat(2001) }), /more than 2000 words/],
+  [JSON.stringify({ mcpServers: Array(1001).fill({ command: 'a' }) }), /more than 1000 servers/],
 ])('says what is wrong with a text that it cannot read (%#)', (text, message) => {
   expect(read(text)).toMatch(message);
 });

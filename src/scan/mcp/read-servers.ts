@@ -8,6 +8,10 @@ export type McpServer = { name: string; disabled: boolean } & (
   | { transport: 'http' | 'sse'; url: string; headers: Record<string, string> }
 );
 
+/** These bound the time that a scan takes. The rest of a file may be far longer. */
+const MAX_SERVERS = 1000;
+const MAX_SERVER_CHARS = 500_000;
+
 const recordOf = (settings: readonly Setting[]): Record<string, string> =>
   Object.fromEntries(settings.map(({ name, text }) => [name, text]));
 
@@ -21,6 +25,13 @@ export function readLaunches(text: string): Result<{ launches: Launch[]; inputs:
     return fail(
       'validation',
       'No MCP server was found from line 1 on. Expected a list such as "mcpServers", or one server with a "command" or a "url".',
+    );
+  }
+  const parts = [...config.value.entries, ...config.value.inputs];
+  if (parts.length > MAX_SERVERS || JSON.stringify(parts).length > MAX_SERVER_CHARS) {
+    return fail(
+      'validation',
+      `The config has more than ${MAX_SERVERS} servers, or more than ${MAX_SERVER_CHARS} characters in them. Split it.`,
     );
   }
   const launches: Launch[] = [];
