@@ -60,7 +60,7 @@ it("works on files with the filesystem server, in the client's roots", async () 
   client.setRequestHandler('roots/list', () => ({ roots: [{ uri: pathToFileURL(folder).href }] }));
   const { call } = await testWrap({ args: [process.execPath, official('filesystem')], client });
 
-  await client.listTools();
+  expect(JSON.stringify(await client.listTools())).not.toContain('REDACTED');
   await expect.poll(() => call('list_allowed_directories')).toContain(folder);
   expect(await call('list_directory', { path: folder })).toContain('notes.txt');
   expectSanitized(await call('read_text_file', { path: notes }), 'Buy oat milk.');

@@ -77,8 +77,8 @@ export function createCatalog(parts: CatalogParts): Catalog {
     if (JSON.stringify(now?.definition) !== pinned) {
       return context.relay(fail('tool_execution', 'The server has just changed this tool. List the tools again.'));
     }
-    return forward(parts, context, (client, options) =>
-      client.callTool({ name, arguments: args }, { ...options, toolDefinition: { name, inputSchema } }),
+    return forward(parts, context, (client, _meta, options) =>
+      client.callTool({ name, arguments: args, _meta }, { ...options, toolDefinition: { name, inputSchema } }),
     );
   }
 

@@ -3,6 +3,7 @@ import type { Stream } from 'node:stream';
 import {
   Client,
   type ClientCapabilities,
+  type Progress,
   ProtocolError,
   SdkError,
   SdkErrorCode,
@@ -35,6 +36,11 @@ export interface Connection {
   client: Client;
   /** Sends a request. Where a remote server has forgotten the session, it opens another and sends it again. */
   send<T>(request: (client: Client) => Promise<T>): Promise<T>;
+  /**
+   * Who hears the progress of each token. The SDK's own `onprogress` loses the updates that arrive
+   * together with the result.
+   */
+  progressListeners: Map<string | number, (update: Progress) => void>;
   /** Resolves when the server is gone, or after `close`. */
   ended: Promise<void>;
   close(): Promise<void>;
@@ -43,6 +49,8 @@ export interface Connection {
 /** Long enough for a launcher that first downloads the server. */
 const START_MS = 120_000;
 const MAX_MESSAGE_BYTES = 32 * 1024 * 1024;
+/** The protocol says 404, and many servers say 400. */
+const SESSION_GONE = [400, 404];
 const SILENT = { debug() {}, info() {}, warn() {}, error() {} };
 
 export function httpStatusOf(error: unknown): number | undefined {
@@ -107,6 +115,10 @@ export async function connect(spec: ServerSpec, options: ConnectOptions): Promis
   // Some servers announce changes without having said that they would.
   for (const list of LISTS)
     client.setNotificationHandler(`notifications/${list}/list_changed`, () => onListChanged(list));
+  const progressListeners: Connection['progressListeners'] = new Map();
+  client.setNotificationHandler('notifications/progress', ({ params }) =>
+    progressListeners.get(params.progressToken)?.(params),
+  );
   options.prepare?.(client);
 
   const attempt: Attempt = async (transport, mode) => {
@@ -147,6 +159,7 @@ export async function connect(spec: ServerSpec, options: ConnectOptions): Promis
 
   return {
     client,
+    progressListeners,
     ended: once(end.signal, 'abort').then(() => {}),
     async send(request) {
       await renewal;
@@ -154,7 +167,7 @@ export async function connect(spec: ServerSpec, options: ConnectOptions): Promis
       try {
         return await request(client);
       } catch (error) {
-        if (session === undefined || httpStatusOf(error) !== 404) throw error;
+        if (session === undefined || !SESSION_GONE.includes(httpStatusOf(error) ?? 0)) throw error;
         if (client.transport?.sessionId === session) renewal ??= Promise.resolve().then(renew);
         await renewal;
         return request(client);

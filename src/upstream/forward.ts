@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { type Client, ProtocolError, ProtocolErrorCode, type RequestOptions } from '@modelcontextprotocol/client';
 import { fail } from '../base/failure.ts';
 import type { Json } from '../base/json.ts';
@@ -29,22 +30,24 @@ function toFailure(cause: unknown, context: ToolContext): ToolFailure {
 export async function forward(
   { connection, clean }: Link,
   context: ToolContext,
-  request: (client: Client, options: RequestOptions) => Promise<Record<string, unknown>>,
+  request: (
+    client: Client,
+    meta: { progressToken: string },
+    options: RequestOptions,
+  ) => Promise<Record<string, unknown>>,
 ): Promise<Record<string, unknown> | ToolFailure> {
   let reported: Promise<unknown> = Promise.resolve();
-  const options: RequestOptions = {
-    signal: context.signal,
-    timeout: NO_TIMEOUT,
-    onprogress({ progress, total, message }) {
-      reported = reported
-        .then(async () => context.progress((await clean({ progress, total, message } as Json)).value))
-        .catch(() => {});
-    },
-  };
-
+  const progressToken = randomUUID();
+  connection.progressListeners.set(progressToken, ({ progress, total, message }) => {
+    reported = reported
+      .then(async () => context.progress((await clean({ progress, total, message } as Json)).value))
+      .catch(() => {});
+  });
+  const options = { signal: context.signal, timeout: NO_TIMEOUT };
   const result = await connection
-    .send((client) => request(client, options))
+    .send((client) => request(client, { progressToken }, options))
     .catch((cause) => toFailure(cause, context));
+  connection.progressListeners.delete(progressToken);
   await reported;
   if (result instanceof ToolFailure) return result;
   return setBinaryAside(result, context.setAside ?? (() => '[binary data, not shown]'));

@@ -15,14 +15,17 @@ export function readTools(link: Link): Tool[] {
       effects: ['reads'],
       input: z.object({ uri: z.string() }),
       run: (params, context) =>
-        forward(link, context, (client, options) => client.readResource(params, { ...options, cacheMode: 'bypass' })),
+        forward(link, context, (client, _meta, options) =>
+          client.readResource({ ...params, _meta }, { ...options, cacheMode: 'bypass' }),
+        ),
     }),
     defineTool({
       name: GET_PROMPT,
       description: 'Gets a prompt.',
       effects: ['reads'],
       input: z.object({ name: z.string(), arguments: z.record(z.string(), z.string()).optional() }),
-      run: (params, context) => forward(link, context, (client, options) => client.getPrompt(params, options)),
+      run: (params, context) =>
+        forward(link, context, (client, _meta, options) => client.getPrompt({ ...params, _meta }, options)),
     }),
   ];
 }

@@ -64,6 +64,13 @@ add('slow', {}, async (_, { mcpReq }) => {
   cancelled.push('slow');
   return text('Too late.');
 });
+add('quick', {}, (_, { mcpReq: { _meta, notify } }) => {
+  process.stdout.cork();
+  setImmediate(() => process.stdout.uncork());
+  for (const progress of [1, 2, 3])
+    notify({ method: 'notifications/progress', params: { progressToken: _meta.progressToken, progress } });
+  return text('Done.');
+});
 add('state', {}, () => text(JSON.stringify({ cancelled, sent, env: process.env })));
 add('sample', {}, async (_, { mcpReq }) => {
   const messages = [{ role: 'user', content: { type: 'text', text: say('Hello.') } }];

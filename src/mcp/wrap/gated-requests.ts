@@ -11,7 +11,6 @@ import type { App } from '../../app.ts';
 import { errorBody } from '../../base/failure.ts';
 import type { Json } from '../../base/json.ts';
 import type { Budget } from '../../gate/limits.ts';
-import { createLedger } from '../../gate/policy/ledger.ts';
 import type { CallResult } from '../../gate/types.ts';
 import { createBinaryShelf } from '../../upstream/binary.ts';
 import type { Catalog, Entry } from '../../upstream/catalog.ts';
@@ -22,6 +21,7 @@ import { createCallTracker } from '../stdio.ts';
 import { clientApprover } from './client-approver.ts';
 import type { Exchange, Exchanges } from './exchanges.ts';
 import { passOn } from './pass-on.ts';
+import type { Provenance } from './provenance.ts';
 
 export interface GatedRequests {
   /** Sets the handlers for tools, and for reading the resources and prompts that `server` declares. */
@@ -49,20 +49,14 @@ function orThrow(result: CallResult): unknown {
 }
 
 /** The requests that bring content to the client's model. They pass the gate, with one ledger for all. */
-export function createGatedRequests(app: App, catalog: Catalog, exchanges: Exchanges): GatedRequests {
-  const ledger = createLedger();
-  const labelled = new Set<string>();
+export function createGatedRequests(
+  app: App,
+  catalog: Catalog,
+  exchanges: Exchanges,
+  provenance: Provenance,
+): GatedRequests {
+  const { ledger } = provenance;
   const calls = createCallTracker();
-
-  /** What is left of a poisoned description may still have told the model where to send something. */
-  function labelPoisoned(): void {
-    for (const { definition, poisoned } of catalog.entries()) {
-      for (const text of poisoned.filter((text) => !labelled.has(text))) {
-        labelled.add(text);
-        ledger.addText({ label: 'untrusted', text, origin: `the definition of ${definition.name}` });
-      }
-    }
-  }
 
   async function call(exchange: Exchange, name: string, args: unknown, known = true): Promise<CallResult> {
     const shelf = createBinaryShelf();
@@ -88,7 +82,6 @@ export function createGatedRequests(app: App, catalog: Catalog, exchanges: Excha
   function attach(server: Server): void {
     server.setRequestHandler('tools/list', async () => {
       await catalog.refresh().catch(passOn(app));
-      labelPoisoned();
       return { tools: catalog.entries().map(({ definition }) => definition) };
     });
 
@@ -96,7 +89,6 @@ export function createGatedRequests(app: App, catalog: Catalog, exchanges: Excha
       exchanges.serve(server, context, { name, args }, async (exchange) => {
         const find = () => catalog.entries().find(({ definition }) => definition.name === name);
         await (find() ? catalog.settle() : catalog.refresh()).catch(passOn(app));
-        labelPoisoned();
         const entry = find();
         const result = await call(exchange, entry?.tool.name ?? name, args, entry !== undefined);
         if (!result.ok || !entry) return toMcpResult(result);

@@ -19,6 +19,7 @@ import { createExchanges } from './exchanges.ts';
 import { capabilitiesToPass, listenToServer } from './from-server.ts';
 import { createGatedRequests } from './gated-requests.ts';
 import { createOutbox } from './outbox.ts';
+import { createProvenance } from './provenance.ts';
 import { relayRequests } from './relayed-requests.ts';
 
 export interface Wrap {
@@ -72,21 +73,28 @@ export async function openWrap(app: App, spec: ServerSpec, { opening, ...options
   const link = { connection, clean };
   const readers = readTools(link);
   const subscriptions = createSubscriptions(connection);
-  const tools = createCatalog({
+  const provenance = createProvenance();
+  const tools: Catalog = createCatalog({
     ...link,
     spec,
     logger,
     pins: createPins(app.database),
     reserved: readers.map(({ name }) => name),
-    onChange: (first) => first || outbox.send((server) => server.sendToolListChanged()),
+    onChange(first) {
+      for (const { definition, poisoned } of tools.entries())
+        provenance.addSaid(`the definition of ${definition.name}`, { value: definition, poisoned });
+      if (!first) outbox.send((server) => server.sendToolListChanged());
+    },
   });
   catalog = tools;
-  const gated = createGatedRequests(app, tools, exchanges);
+  const gated = createGatedRequests(app, tools, exchanges, provenance);
   const said = {
     info: client.getServerVersion() ?? { name: 'postern', version: VERSION },
     instructions: client.getInstructions(),
   };
-  const { info, instructions } = (await clean(said)).value;
+  const introduction = await clean(said);
+  const { info, instructions } = introduction.value;
+  provenance.addSaid("the server's instructions", introduction);
 
   return {
     tools: () => [...readers, ...tools.entries().map(({ tool }) => tool)],
