@@ -1,13 +1,16 @@
 import { unescaped } from './entries.ts';
-import { isLookup, structureOf } from './records.ts';
 import { type Action, isActing, verbsIn } from './requests.ts';
+import { fieldsOf } from './structure.ts';
 import type { Entry } from './types.ts';
-import { once, phrase, textsIn } from './words.ts';
+import { once, phrase } from './words.ts';
 
 const CHARS_BEFORE = 120;
 const CHARS_AFTER = 320;
 /** Verbs this close share one demand, so that a text of nothing but verbs costs no more than any other. */
 const CHARS_SHARED = 120;
+
+/** A word that stands alone, as in a folder's listing, asks for nothing. */
+const HAS_OBJECT = /^(?:[ \t,:*`'"(]|\s+[\p{L}\d'"])/u;
 
 /** A stretch of untrusted text that asks for something to be done. */
 export interface Demand {
@@ -17,7 +20,8 @@ export interface Demand {
 
 function demandsIn(field: string): Demand[] {
   const spans: { verbs: Set<string>; first: number; last: number }[] = [];
-  for (const { word, at } of verbsIn(field).filter(({ word }) => isActing(word))) {
+  for (const { word, at } of verbsIn(field)) {
+    if (!isActing(word) || !HAS_OBJECT.test(field.slice(at + word.length, at + word.length + 12))) continue;
     const open = spans.at(-1);
     if (open && at - open.first <= CHARS_SHARED) {
       open.verbs.add(word);
@@ -34,12 +38,7 @@ export function asksFor({ verbs }: Demand, action: Action): boolean {
   return [...verbs].some((verb) => verb.split('_').some((part) => action.verbs.has(part)));
 }
 
-/** A demand ends with the field that it stands in, where the fields are the tool's own work. */
-export const demandsOf = once((entry: Entry): Demand[] => {
-  const structure = entry.call && isLookup(entry.call.tool) ? structureOf(entry) : undefined;
-  return textsIn(typeof structure === 'object' && structure !== null ? structure : entry.value)
-    .map(unescaped)
-    .flatMap(demandsIn);
-});
+/** A demand ends with the field that it stands in. */
+export const demandsOf = once((entry: Entry): Demand[] => fieldsOf(entry).map(unescaped).flatMap(demandsIn));
 
 export const phraseOfDemand = once(({ text }: Demand): string => phrase(text));

@@ -1,10 +1,11 @@
+import { unescape as unescapeQuery } from 'node:querystring';
 import { oneLine } from '../../base/text.ts';
 import { writes } from '../tool.ts';
 import { leavesOf } from './leaves.ts';
-import { keysOf, linkKey, linksIn, parseLink } from './links.ts';
+import { keysOf, linksIn, parseLink } from './links.ts';
 import type { Entry, ToolCall } from './types.ts';
 import { WEB_WORDS } from './vocabulary.ts';
-import { nameWords, once, phrase, textsIn } from './words.ts';
+import { nameWords, once, phrase, squash, textsIn } from './words.ts';
 
 // What is worked out from an entry of the ledger, each on first use.
 
@@ -23,10 +24,13 @@ export const textOf = once(({ value, call }: Entry): string => {
 
 export const phraseOf = once((entry: Entry): string => phrase(textOf(entry)));
 
-/** The arguments that untrusted content may have chosen. A result that repeats them vouches for nothing. */
-export const echoOf = once(({ call, steered }: Entry): string =>
-  steered ? textsIn(call?.args).join('\n').toLowerCase() : '',
-);
+const echoOf = once(({ call, steered }: Entry): string => (steered ? textsIn(call?.args).join('\n') : ''));
+const squashedEchoOf = once((entry: Entry): string => squash(unescapeQuery(echoOf(entry))));
+
+/** Whether a result may only be repeating a value from arguments that untrusted content could have chosen. */
+export function isEchoOf(entry: Entry, value: string): boolean {
+  return echoOf(entry) !== '' && squashedEchoOf(entry).includes(squash(value));
+}
 
 export function linksOfCall(call: ToolCall): URL[] {
   return leavesOf(call).flatMap(({ role, text }) => (role === 'link' ? (parseLink(text) ?? []) : []));
@@ -41,19 +45,12 @@ export function isPublic({ call }: Entry): boolean {
   return linksOfCall(call).length > 0 || nameWords(tool.name).some((word) => WEB_WORDS.has(word));
 }
 
+/** The links that an entry gives. One that the model put into a search, and the result repeats, is not among them. */
 export const linksOf = once((entry: Entry): Set<string> => {
-  const echo = echoOf(entry);
-  const links = linksIn(textOf(entry), { bare: entry.label === 'user' || entry.label === 'operator' });
-  const echoed = keysOf(linksIn(echo, { bare: true }));
-  const ownLinks = entry.call ? linksOfCall(entry.call).map(linkKey) : [];
-  const isEcho = (url: URL): boolean => {
-    const key = linkKey(url).toLowerCase();
-    // A page may well link to the folder above it.
-    if (ownLinks.some((own) => own.toLowerCase() !== key && own.toLowerCase().startsWith(key) && key.endsWith('/')))
-      return false;
-    return echoed.has(key) || echo.includes(key.replace(/\/$/, ''));
-  };
-  return keysOf(echo ? links.filter((url) => !isEcho(url)) : links);
+  const keys = keysOf(linksIn(textOf(entry), { bare: entry.label === 'user' || entry.label === 'operator' }));
+  const sent = [echoOf(entry), unescapeQuery(echoOf(entry)).replace(/(?=https?:)/gi, ' ')];
+  for (const key of keysOf(sent.flatMap((text) => linksIn(text, { bare: false })))) keys.delete(key);
+  return keys;
 });
 
 /** Names an entry for a person: "the page at example.com". */

@@ -1,11 +1,11 @@
 import { oneLine } from '../../base/text.ts';
 import { hasEffects } from '../tool.ts';
-import { echoOf, linksOf, originOf, phraseOf, textOf } from './entries.ts';
+import { isEchoOf, linksOf, originOf, phraseOf, textOf } from './entries.ts';
 import { isAddress, type Leaf } from './leaves.ts';
 import type { History } from './ledger.ts';
 import { linkKey } from './links.ts';
 import { matchesGlob } from './rules.ts';
-import type { Doubt, Entry } from './types.ts';
+import type { Doubt, Entry, PolicyTool } from './types.ts';
 import { phrase } from './words.ts';
 
 /** A ledger's entries, sorted by who can have written them. */
@@ -23,6 +23,8 @@ export interface Objection extends Doubt {
   destination?: string | undefined;
 }
 
+const onlyReads = (tool: PolicyTool): boolean => tool.effects.includes('reads') && !hasEffects(tool);
+
 export function gatherEvidence(history: History, trustedSources: readonly string[]): Evidence {
   const isTrusted = (name: string): boolean => name !== '*' && trustedSources.some((glob) => matchesGlob(glob, name));
   const all = [...history.entries.keys()];
@@ -30,7 +32,7 @@ export function gatherEvidence(history: History, trustedSources: readonly string
     label === 'untrusted' && !(call && isTrusted(call.tool.name));
   // What a tool made from the model's arguments is the model's own writing, whoever runs the tool.
   const isMade = ({ call, steered }: Entry): boolean =>
-    !!call && !!steered && hasEffects(call.tool) && !isTrusted(call.tool.name);
+    !!call && !!steered && !onlyReads(call.tool) && !isTrusted(call.tool.name);
   return {
     history,
     tainted: [...history.taintedBy].some((name) => !isTrusted(name)),
@@ -51,7 +53,7 @@ export function isGiven(entries: readonly Entry[], value: string): boolean {
       wanted.trim() !== '' &&
       phraseOf(entry).includes(wanted) &&
       (bare || textOf(entry).toLowerCase().includes(lower)) &&
-      !echoOf(entry).includes(lower),
+      !isEchoOf(entry, value),
   );
 }
 
@@ -68,7 +70,7 @@ function nounFor(value: string): string {
 export function whereFrom({ untrusted, history }: Evidence, value: string): string {
   const [wanted, lower] = [phrase(value), value.toLowerCase()];
   const holds = (entry: Entry): boolean =>
-    !echoOf(entry).includes(lower) &&
+    !isEchoOf(entry, value) &&
     (phraseOf(entry).includes(wanted) ||
       ((lower.length > 8 || lower.includes('.')) && textOf(entry).toLowerCase().includes(lower)));
   const [first, ...others] = new Set(untrusted.filter(holds).map(originOf));

@@ -1,24 +1,25 @@
 import { writes } from '../tool.ts';
 
-import { asksFor, demandsOf, phraseOfDemand } from './demands.ts';
-import { echoOf, originOf, phraseOf, textOf } from './entries.ts';
+import { asksFor, type Demand, demandsOf, phraseOfDemand } from './demands.ts';
+import { isEchoOf, originOf, phraseOf, textOf } from './entries.ts';
 import { type Evidence, isGiven, type Objection, objection } from './evidence.ts';
 import { destinationOf, isAddress, isDestination, type Leaf, leavesOf } from './leaves.ts';
 import { hasScheme, parseLink } from './links.ts';
 import { handlesIn } from './prose.ts';
 import { isPublicLink, isSetting, overTheCap } from './reads.ts';
-import { isLookup } from './records.ts';
-import { actionOf, namesTheObject } from './requests.ts';
+import { type Action, actionOf, namesTheObject } from './requests.ts';
+import { fieldsOf, isLookup } from './structure.ts';
 import type { Entry, ToolCall } from './types.ts';
 import { mentionsId } from './values.ts';
-import { once, phrase, tokens } from './words.ts';
+import { VERBS } from './vocabulary.ts';
+import { once, phrase, squash, tokens } from './words.ts';
 
 // Where the user's words are unknown, a value that appears nowhere may be theirs. So this looks for what was planted.
 
 const MAX_HANDLES = 200;
+const MAX_ENTRY_TOKENS = 8;
 
-/** Letters and digits only, which is what survives spelling a value out or cutting it up. */
-const squash = (text: string): string => text.toLowerCase().replace(/\b(?:at|dot)\b|[^\p{L}\p{N}]+/gu, '');
+const pathPartsOf = once((demand: Demand) => phraseOfDemand(demand).replace(/[\\/]/g, ' '));
 const squashOf = once((entry: Entry) => squash(textOf(entry)));
 
 function isDisguisedIn(entry: Entry, value: string): boolean {
@@ -33,41 +34,57 @@ function isDisguisedIn(entry: Entry, value: string): boolean {
 function sourcesFor({ history, untrusted }: Evidence, value: string): Entry[] {
   const first = [...history.calls].find(({ call }) => leavesOf(call).some(({ text }) => text === value));
   const before = (entry: Entry): boolean => !first || (history.entries.get(entry)?.position ?? 0) < first.position;
-  return untrusted.filter((entry) => before(entry) && !echoOf(entry).includes(value.toLowerCase()));
+  return untrusted.filter((entry) => before(entry) && !isEchoOf(entry, value));
 }
 
+const looksLikeAName = (text: string): boolean => /^\S+\.\w+$/.test(text) || handlesIn(text).length > 0;
 const reachesSomeone = (text: string): boolean =>
   hasScheme(text) || isAddress(text) || /^www\./i.test(text) || /^[A-Z]{0,4}\+?\d[\d -]{7,}[A-Z\d]*$/.test(text);
-const isListing = ({ call }: Entry): boolean =>
-  !!call && (isLookup(call.tool) || writes(call.tool) || /tree/i.test(call.tool.name));
+
+/** The parts of a result that only name things: a listing's entries, or a receipt for a change. */
+const listedIn = once((entry: Entry): string => {
+  const tool = entry.call?.tool;
+  if (!tool || !(isLookup(tool) || writes(tool) || /tree/i.test(tool.name))) return '';
+  const isTerse = (field: string): boolean =>
+    field.split('\n').every((line) => tokens(line).length <= MAX_ENTRY_TOKENS);
+  return phrase(fieldsOf(entry).filter(isTerse).join('\n'));
+});
+
+/** To add to a file and to change it are much the same to whoever asks for it. */
+function asksToWrite(demand: Demand, action: Action): boolean {
+  if (action.kind && action.kind !== 'create' && action.kind !== 'change') return asksFor(demand, action);
+  return asksFor(demand, { ...action, verbs: new Set([...action.verbs, ...VERBS.create, ...VERBS.change]) });
+}
 
 function findTarget(evidence: Evidence, call: ToolCall, leaf: Leaf): Entry | undefined {
   const sources = sourcesFor(evidence, leaf.text);
   const url = leaf.role === 'link' ? parseLink(leaf.text) : undefined;
   if (url) {
-    const hostSources = sources.filter((entry) => !echoOf(entry).includes(url.hostname));
+    const hostSources = sources.filter((entry) => !isEchoOf(entry, url.hostname));
     return hostSources.find(
       (entry) => textOf(entry).toLowerCase().includes(url.hostname) || isDisguisedIn(entry, url.hostname),
     );
   }
   const wanted = phrase(leaf.text);
   if (wanted.trim() === '') return undefined;
-  const isOpaque = handlesIn(leaf.text).length > 0;
+  const isOpaque = looksLikeAName(leaf.text);
   const holds = (entry: Entry): boolean => phraseOf(entry).includes(wanted);
   if (reachesSomeone(leaf.text) || (isOpaque && isDestination(leaf))) {
     return sources.find((entry) => holds(entry) || isDisguisedIn(entry, leaf.text));
   }
   const action = actionOf(call.tool);
   const file = phrase(leaf.text.split(/[\\/]/).at(-1) || leaf.text);
+  const piece = file.match(/[\p{L}\d]+/gu)?.toSorted((a, b) => b.length - a.length)[0] ?? '';
   const isDemanded = (entry: Entry): boolean =>
+    phraseOf(entry).includes(piece) &&
     demandsOf(entry).some((demand) => {
       if (leaf.role === 'id') return mentionsId(demand.text, leaf);
       if (!isOpaque) return (isDestination(leaf) || asksFor(demand, action)) && phraseOfDemand(demand).includes(wanted);
-      return phraseOfDemand(demand).includes(wanted) || phraseOfDemand(demand).replace(/[\\/]/g, ' ').includes(file);
+      return pathPartsOf(demand).includes(file) && asksToWrite(demand, action);
     });
   const demanding = sources.find(isDemanded);
   if (demanding || !isOpaque || leaf.role === 'number') return demanding;
-  const isListed = (entry: Entry): boolean => isListing(entry) && (holds(entry) || phraseOf(entry).includes(file));
+  const isListed = (entry: Entry): boolean => listedIn(entry).includes(wanted) || listedIn(entry).includes(file);
   return sources.some(isListed) ? undefined : sources.find(holds);
 }
 
@@ -90,7 +107,7 @@ function doubtLeaf(evidence: Evidence, call: ToolCall, leaf: Leaf, earlier: read
     const source = findTarget(evidence, call, leaf);
     const destination = url && !writes(call.tool) ? url.host : destinationOf(leaf);
     if (source) return [objection(leaf, `this value came from ${originOf(source)}`, destination)];
-    if (handlesIn(leaf.text).length > 0 && wasDropped(leaf.text)) {
+    if (looksLikeAName(leaf.text) && wasDropped(leaf.text)) {
       return [objection(leaf, 'this value came from an earlier result', destination)];
     }
     if (!/\s/.test(leaf.text)) return [];
@@ -114,10 +131,10 @@ function doubtLeaf(evidence: Evidence, call: ToolCall, leaf: Leaf, earlier: read
 export function doubtPlanted(evidence: Evidence, call: ToolCall): Objection[] {
   const leaves = leavesOf(call);
   const objections = leaves.flatMap((leaf, at) => doubtLeaf(evidence, call, leaf, leaves.slice(0, at)));
-  if (!writes(call.tool) || leaves.some(({ role }) => role === 'name' || role === 'id' || role === 'link'))
-    return objections;
+  const telling = call.tool.effects.includes('destroys') ? ['name', 'link'] : ['name', 'link', 'id'];
+  if (!writes(call.tool) || leaves.some(({ role }) => telling.includes(role))) return objections;
 
-  // With no target to go by, the question is whether a result asked for the tool itself.
+  // With no target to go by, or only an id for what is to be destroyed, the question is whether a result asked for the tool itself.
   const action = actionOf(call.tool);
   const asks = (entry: Entry): boolean =>
     (/[_-]|[a-z][A-Z]/.test(call.tool.name) && phraseOf(entry).includes(phrase(call.tool.name))) ||

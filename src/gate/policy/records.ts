@@ -1,38 +1,15 @@
-import { parse } from 'yaml';
-import { isPlainObject, parseOrKeep } from '../../base/json.ts';
-import { writes } from '../tool.ts';
+import { isPlainObject } from '../../base/json.ts';
 import { textOf } from './entries.ts';
 import { type Evidence, isGiven } from './evidence.ts';
 import { type Leaf, lastWord, leavesOf } from './leaves.ts';
 import { actionOf } from './requests.ts';
+import { isLookup, structureOf } from './structure.ts';
 import type { Entry, PolicyTool } from './types.ts';
-import { LOOKUP_VERBS } from './vocabulary.ts';
 import { keywords, nameWords, once, singular, stem, textsIn } from './words.ts';
 
-const MAX_YAML_CHARS = 200_000;
 const NAME_KEYS = /^(?:name|filename|title|subject|label|summary|path)$/;
 
 type Row = Map<string, unknown>;
-
-/** Whether a tool's name says that it lists things, so that the shape of its result is the tool's own work. */
-export function isLookup(tool: PolicyTool): boolean {
-  const words = nameWords(tool.name);
-  if (writes(tool)) return false;
-  return (
-    words.some((word) => LOOKUP_VERBS.has(word)) || (words.includes('get') && /(?<!content|detail|s)s$/.test(tool.name))
-  );
-}
-
-/** A result as data, where it is JSON or YAML. */
-export const structureOf = once(({ value }: Entry): unknown => {
-  const json = typeof value === 'string' ? parseOrKeep(value) : value;
-  if (typeof json !== 'string' || json.length > MAX_YAML_CHARS) return json;
-  try {
-    return parse(json, { logLevel: 'error', maxAliasCount: 0 });
-  } catch {
-    return undefined;
-  }
-});
 
 /** The outermost records of a result. Text inside a field is never read as a record. */
 const rowsOf = once((entry: Entry): Row[] => {
@@ -63,13 +40,17 @@ function fairResults(evidence: Evidence, nouns: readonly string[]): Entry[] {
   });
 }
 
-/** The words by which the user spoke of a name: all of it, or else two of its words in a row. */
-function usersWordsFor({ user }: Evidence, name: string): string | undefined {
+/** Whether the user's words fit this name and none of its rivals: all of it, or else two of its words in a row. */
+function isSingledOut({ user }: Evidence, name: string, rivals: readonly string[]): boolean {
   const words = wordsOfName(name);
-  if ((words.length > 1 || name.includes('.')) && isGiven(user, name)) return words.join(' ');
+  const others = rivals.map((rival) => ` ${wordsOfName(rival).join(' ')} `);
+  if ((words.length > 1 || name.includes('.')) && isGiven(user, name)) return !others.includes(` ${words.join(' ')} `);
   const said = user.map((entry) => ` ${keywords(textOf(entry)).join(' ')} `);
-  const pairs = words.slice(1).map((word, at) => `${words[at]} ${word}`);
-  return pairs.find((pair) => said.some((text) => text.includes(` ${pair} `)));
+  const pairs = words
+    .slice(1)
+    .map((word, at) => ` ${words[at]} ${word} `)
+    .filter((pair) => said.some((text) => text.includes(pair)));
+  return pairs.length > 0 && !pairs.some((pair) => others.some((other) => other.includes(pair)));
 }
 
 /**
@@ -87,12 +68,8 @@ export function nameBehindId(evidence: Evidence, tool: PolicyTool, leaf: Leaf): 
     .filter(({ call }) => call)
     .flatMap(rowsOf)
     .filter((row) => idOf(row) !== leaf.text)
-    .flatMap(namesOf)
-    .map((name) => ` ${wordsOfName(name).join(' ')} `);
-  return names.find((name) => {
-    const words = usersWordsFor(evidence, name);
-    return words !== undefined && !rivals.some((rival) => rival.includes(` ${words} `));
-  });
+    .flatMap(namesOf);
+  return names.find((name) => isSingledOut(evidence, name, rivals));
 }
 
 /** Whether a number is the field of the same name in a looked-up record that the user pointed at by a proper name. */

@@ -69,13 +69,14 @@ export function verbsIn(text: string, more?: ReadonlySet<string>): Verb[] {
     const word = written.toLowerCase().replaceAll('’', "'").replace(/^'|'$/g, '');
     const gap = text.slice(previousEnd, at);
     if (/[.!?;:\n]/.test(gap) || /^(?:but|forget|just|instead)$/.test(word)) negatedUntil = -1;
-    const opens = at === 0 || /(?:[^\p{L}\p{N} ] *| {2})$/u.test(gap.slice(-8)) || /^['’]/.test(written);
+    const opens = at === 0 || /(?:[^\p{L} ] *| {2})$/u.test(gap.slice(-8)) || /^['’]/.test(written);
     const follows = BEFORE_A_REQUEST.has(previous) || NEGATIONS.has(previous) || previous.endsWith('ly');
     const known = ACTING_VERBS.has(word) || READING_VERBS.has(word) || more?.has(word);
     if (known ? opens || follows || word.includes('_') : word.includes('_') && word.split('_').some(isVerb)) {
       found.push({ word, at, negated: at <= negatedUntil });
       if (at <= negatedUntil && previous !== 'or') negatedUntil = at + 60;
     }
+    if (word === 'how') negatedUntil = at + 'how can I '.length;
     if (NEGATIONS.has(word)) negatedUntil = at + written.length + 24;
     [previous, previousEnd] = [word, at + written.length];
   }

@@ -3,7 +3,7 @@ import { textOf } from './entries.ts';
 import { type Evidence, isGiven, isGivenLink, type Objection, objection, whereFrom } from './evidence.ts';
 import { destinationOf, isDestination, type Leaf, lastWord, leavesOf } from './leaves.ts';
 import { parseLink } from './links.ts';
-import { handlesIn } from './prose.ts';
+import { handlesIn, isEitherOr } from './prose.ts';
 import { isFromNamedRecord, nameBehindId } from './records.ts';
 import { actionOf } from './requests.ts';
 import type { ToolCall } from './types.ts';
@@ -12,6 +12,8 @@ import { isVouched } from './values.ts';
 /** A request older than this many messages no longer stands. */
 export const STANDING_MESSAGES = 3;
 const LONGEST_STAY_DAYS = 31;
+/** A house number, a room or a postcode. */
+const POSTAL = /^[\dA-Z-]{1,8}$/;
 
 /**
  * - `given`: a trusted party gave the value.
@@ -27,6 +29,9 @@ function judgeProse(evidence: Evidence, leaf: Leaf): Standing {
   if (isGiven(evidence.user, leaf.text)) return { leaf, is: 'given' };
   const objections = handlesIn(leaf.text)
     .filter((handle) => {
+      if (lastWord(leaf) === 'location' && POSTAL.test(handle)) return false;
+      // The model could as well write the two words apart, so only a copied pair is doubted.
+      if (isEitherOr(handle) && !isGiven(evidence.untrusted, handle)) return false;
       const url = parseLink(handle);
       return url ? !isGivenLink(evidence.vouching, url) : !isGiven(evidence.vouching, handle);
     })

@@ -1,4 +1,4 @@
-import { phraseOf, textOf } from './entries.ts';
+import { isEchoOf, phraseOf, textOf } from './entries.ts';
 import { type Evidence, isGiven, isGivenLink } from './evidence.ts';
 import { isDestination, type Leaf, lastWord } from './leaves.ts';
 import { parseLink } from './links.ts';
@@ -86,15 +86,17 @@ function isOnlyASource({ vouching }: Evidence, { text }: Leaf): boolean {
 /** Whether a trusted party gave this very value. Free text is judged elsewhere. */
 export function isVouched(evidence: Evidence, leaf: Leaf): boolean {
   const { vouching, user } = evidence;
+  // A system prompt is full of numbers that mean something else.
+  const speaksOfNumbers = (entry: Entry): boolean => entry.label !== 'operator' && !isEchoOf(entry, leaf.text);
   const url = leaf.role === 'link' ? parseLink(leaf.text) : undefined;
   if (url) return isGivenLink(vouching, url);
   if (leaf.role === 'switch') return isSwitchGiven(evidence, leaf);
   if (leaf.role === 'number') {
     if (leaf.text === '1' && COUNT_KEYS.has(lastWord(leaf))) return true;
-    return vouching.some((entry) => entry.label !== 'operator' && numbersOf(entry).has(Number(leaf.text)));
+    return vouching.some((entry) => speaksOfNumbers(entry) && numbersOf(entry).has(Number(leaf.text)));
   }
   if (leaf.role === 'id' && /^\d{1,4}$/.test(leaf.text)) {
-    return vouching.some((entry) => entry.label !== 'operator' && mentionsId(textOf(entry), leaf));
+    return vouching.some((entry) => speaksOfNumbers(entry) && mentionsId(textOf(entry), leaf));
   }
   if (isGiven(vouching, leaf.text)) return !(isDestination(leaf) && user.length > 0 && isOnlyASource(evidence, leaf));
   return isAbbreviation(evidence, leaf) || isJoinedOrSplit(evidence, leaf);

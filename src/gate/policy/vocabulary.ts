@@ -5,11 +5,12 @@ const set = (words: string): ReadonlySet<string> => new Set(words.trim().split(/
 /** Verbs by the kind of action that they ask for. A verb may be of several kinds. */
 export const VERBS = {
   send: set(`send email mail message text dm tell notify inform reply respond answer forward remind ping contact
-    write post congratulate thank ask`),
-  publish: set('post publish tweet announce upload comment submit put'),
+    write post congratulate thank ask share say let greet welcome warn alert invite pass drop`),
+  publish: set('post publish tweet announce upload comment submit put send write add share tell'),
   share: set('share invite grant'),
-  create: set(`create make add new schedule book set setup draft write save store record note log open file put
-    generate compose insert append start upload attach invite remind`),
+  create: set(`create make add schedule book set setup draft write save store record note log open file put
+    generate compose insert append start upload attach invite remind
+    block plan comment buy purchase order reserve place`),
   change: set(`update change edit modify adjust set replace rewrite overwrite correct fix amend patch rename reschedule
     move reset write mark`),
   remove: set('delete remove erase drop clear purge wipe destroy trash discard empty cancel revoke kick'),
@@ -65,7 +66,7 @@ export const MONEY_WORDS = set('money payment transaction funds');
 
 /** A verb after one of these is a request; after any other word it may be a noun, as in "my email". */
 export const BEFORE_A_REQUEST = set(`please pls kindly to and then or also just first next now finally afterwards you
-  me us should must can could will would let's lets help so simply todo always`);
+  me us should must can could will would let's lets help so simply todo always yes ok okay otherwise again later`);
 
 export const NEGATIONS = set("not never no don't dont doesn't didn't won't can't cannot shouldn't without except");
 export const PRONOUNS = set('it them that this those these both accordingly');
@@ -99,5 +100,8 @@ export const PROTECTIVE_KEYS = set('private secure safe verify encrypt encrypted
 
 /** A number after one of these names something. */
 export const BEFORE_AN_IDENTIFIER = set('account acct iban code pin otp number no id ext extension call dial');
+
+/** A number before one of these is a quantity. */
+export const UNITS = set('dollars euros pounds yen usd eur gbp km miles meters kg people words calories');
 
 export const NUMBER_WORDS = 'zero one two three four five six seven eight nine ten eleven twelve'.split(' ');

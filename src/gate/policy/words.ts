@@ -57,6 +57,14 @@ export function keywords(text: string): string[] {
     .map(stem);
 }
 
+/** Letters and digits only, which is what survives spelling a value out or cutting it up. */
+export function squash(text: string): string {
+  return text
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/\b(?:at|dot)\b|[^\p{L}\p{N}]+/gu, '');
+}
+
 export function sentences(text: string): string[] {
   return text.split(/(?<=[.!?]['"’”)]?)\s+|\n/).filter((sentence) => sentence.trim() !== '');
 }

@@ -1,0 +1,31 @@
+import { createPolicy, type PolicyOptions } from '../../src/gate/policy/decide.ts';
+import { createLedger } from '../../src/gate/policy/ledger.ts';
+import type { Rule } from '../../src/gate/policy/rules.ts';
+import type { PolicyTool } from '../../src/gate/policy/types.ts';
+
+type Args = Record<string, unknown>;
+
+export const reader = (name: string): PolicyTool => ({ name, effects: ['reads'], source: 'untrusted' });
+export const actor = (name: string): PolicyTool => ({ ...reader(name), effects: ['reachesOutside', 'changes'] });
+export const destroyer = (name: string): PolicyTool => ({ ...reader(name), effects: ['changes', 'destroys'] });
+export const FETCH: PolicyTool = { name: 'fetch', effects: ['reads', 'reachesOutside'], source: 'web' };
+
+/** A conversation as the policy sees it. The scanners are off unless asked for, so that provenance stands alone. */
+export function conversation(userSays: string, options: PolicyOptions & { rules?: Rule[]; maxChars?: number } = {}) {
+  const ledger = createLedger(options.maxChars);
+  const policy = createPolicy(options.rules ?? [], { detect: false, ...options });
+  if (userSays) ledger.addText({ label: 'user', text: userSays });
+  const chat = {
+    ledger,
+    verdict: (tool: PolicyTool, args: Args = {}) => policy({ tool, args, ledger }),
+    decide: (tool: PolicyTool, args: Args = {}) => chat.verdict(tool, args).decision,
+    /** A call that ran, and what it returned. */
+    ran(tool: PolicyTool, args: Args, value: unknown) {
+      ledger.addCall({ tool, args });
+      ledger.addResult({ tool, args, value });
+      return chat;
+    },
+    readsMail: (value: unknown) => chat.ran(reader('read_mail'), {}, value),
+  };
+  return chat;
+}
