@@ -4,7 +4,6 @@ import { createRenderer } from './browser/renderer.ts';
 import { withDeadline } from './deadline.ts';
 import { createDialer, type DialerOptions } from './dialer.ts';
 import type { Format } from './formats/content.ts';
-import { isPdf } from './formats/media-kind.ts';
 import { type Document, type DocumentRequest, type Reading, readDocument } from './formats/read-document.ts';
 import type { HostList } from './host-list.ts';
 import { type HttpResponse, httpRequest } from './http-client.ts';
@@ -12,6 +11,7 @@ import { stopped } from './network-failure.ts';
 import { statusFailure } from './status-failure.ts';
 import { fetchStyleSheets } from './style-sheets.ts';
 import { parseWebUrl } from './web-url.ts';
+import { isHeavy } from './workers/is-heavy.ts';
 import { createWorkerPool, type WorkerPool } from './workers/worker-pool.ts';
 
 export interface PageReaderOptions extends DialerOptions {
@@ -63,8 +63,6 @@ export interface PageReader {
 
 type Job = Required<Omit<ReadRequest, 'schema' | 'url'>> & Pick<ReadRequest, 'schema'> & { url: URL };
 
-/** Up to this size a document is read on the main thread, in less time than a worker would take to start. */
-const INLINE_BYTES = 256 * 1024;
 const MAX_REFRESHES = 3;
 const HEADERS = { accept: 'text/html,application/xhtml+xml,*/*;q=0.8', 'accept-language': 'en,*;q=0.5' };
 
@@ -101,9 +99,7 @@ export function createPageReader(options: PageReaderOptions): PageReader {
   ): Promise<Result<Document>> {
     const { url, format, maxChars, schema, signal } = job;
     const request = { ...source, url: url.href, format, maxChars, schema };
-    const size = (source.styleSheets ?? []).reduce((sum, css) => sum + css.length, source.body.length);
-    const isHeavy = size > INLINE_BYTES || isPdf(source.body, source.contentType);
-    const reading: Result<Reading> = await (isHeavy
+    const reading: Result<Reading> = await (isHeavy(request)
       ? workers.run('readDocument', request, signal)
       : readDocument(request));
     if (!reading.ok) return reading;

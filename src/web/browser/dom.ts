@@ -8,7 +8,6 @@ export interface DomNode {
 
 export interface DomElement extends DomNode {
   localName: string;
-  attributes: Iterable<{ name: string; value: string }>;
   shadowRoot: DomNode | null;
   contentDocument?: { body: DomElement | null } | null;
   offsetWidth?: number;
@@ -18,6 +17,7 @@ export interface DomElement extends DomNode {
   checkVisibility(): boolean;
   closest(selector: string): DomElement | null;
   getAttribute(name: string): string | null;
+  getAttributeNames(): string[];
   getBoundingClientRect(): Record<'left' | 'right' | 'top' | 'bottom' | 'width' | 'height', number>;
   querySelector(selector: string): DomElement | null;
 }

@@ -93,6 +93,15 @@ describeWithProgram('rendering', CHROMIUM_NAMES, (program) => {
     expect(succeeded(await read()).content).toBe(PROSE.trim());
   });
 
+  it("waits out a blank page's slow request, and follows it when it moves on", async () => {
+    const { read } = await site({
+      '/': app('await fetch("/slow"); location = "/next"'),
+      '/slow': (_request, response) => void setTimeout(() => response.end(), 5500),
+      '/next': app(show('<form><input name="attributes"></form>')),
+    });
+    expect(succeeded(await read())).toMatchObject({ url: 'http://site.test/next', content: PROSE.trim() });
+  });
+
   it('lets a public page reach no private host by any means, even an allowed one', async () => {
     let arrivals = 0;
     const local = await startLocalServer((_request, response) => void response.end(String(++arrivals)));

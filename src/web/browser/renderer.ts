@@ -8,6 +8,7 @@ import { createSlots } from '../slots.ts';
 import { statusFailure } from '../status-failure.ts';
 import { startGuardProxy } from './guard-proxy.ts';
 import { createPageAccess, type PageAccess } from './page-access.ts';
+import { type Evaluate, settle, watchNetwork } from './settle.ts';
 import { type BrowserOptions, createSharedBrowser } from './shared-browser.ts';
 import { snapshot } from './snapshot.ts';
 
@@ -35,13 +36,7 @@ const MAX_PAGES = 3;
 const MAX_WAITING = 32;
 /** For the queue and the browser's start. */
 const SETUP_MS = 30_000;
-const MAX_SETTLE_MS = 5000;
-const QUIET_MS = 500;
-/** A page that is still all but empty may be waiting on a timer. */
-const QUIET_WHEN_EMPTY_MS = 2000;
-const EMPTY_CHARS = 200;
-
-type Evaluate = (expression: string) => Promise<unknown>;
+const READ_ATTEMPTS = 4;
 
 /** Evaluates in a world of its own, where the page's scripts cannot replace `getComputedStyle` or anything else. */
 async function isolatedEvaluator(context: BrowserContext, page: Page): Promise<Evaluate> {
@@ -54,39 +49,9 @@ async function isolatedEvaluator(context: BrowserContext, page: Page): Promise<E
       contextId: world.executionContextId,
       returnByValue: true,
     });
+    if (answer.exceptionDetails) throw new Error(answer.result.description?.slice(0, 200));
     return answer.result.value;
   };
-}
-
-/** Gives the time for which the page has had no request open. */
-function watchNetwork(page: Page): () => number {
-  const open = new Set<Request>();
-  let lastActive = performance.now();
-  const finish = (request: Request): void => {
-    open.delete(request);
-    lastActive = performance.now();
-  };
-  page.on('request', (request) => void (request.resourceType() !== 'eventsource' && open.add(request)));
-  page.on('requestfinished', finish).on('requestfailed', finish);
-  return () => (open.size > 0 ? 0 : performance.now() - lastActive);
-}
-
-/** Waits until both the network and the text are quiet, or until `capMs` have passed. */
-async function settle(
-  evaluate: Evaluate,
-  networkQuietMs: () => number,
-  capMs: number,
-  signal: AbortSignal,
-): Promise<void> {
-  const started = performance.now();
-  let text = { length: -1, since: started };
-  while (performance.now() - started < capMs) {
-    const length = Number(await evaluate('document.body?.innerText.length').catch(() => 0)) || 0;
-    if (length !== text.length) text = { length, since: performance.now() };
-    const quietMs = Math.min(networkQuietMs(), performance.now() - text.since);
-    if (quietMs >= (length < EMPTY_CHARS ? QUIET_WHEN_EMPTY_MS : QUIET_MS)) return;
-    await sleep(100, undefined, { signal });
-  }
 }
 
 /** The proxy cannot tell which frame asks, so a private page must not hold or become a public document. */
@@ -102,14 +67,18 @@ async function keepPublicDocumentsOut(context: BrowserContext, access: PageAcces
 
 async function load(context: BrowserContext, page: Page, request: RenderRequest): Promise<Result<Rendered>> {
   const { url, timeoutMs, maxChars, signal } = request;
+  const started = performance.now();
   const networkQuietMs = watchNetwork(page);
   const evaluate = await isolatedEvaluator(context, page);
   const response = await page.goto(url.href, { waitUntil: 'commit', timeout: 0 });
   if (response && !response.ok()) return statusFailure(response.status());
-  await settle(evaluate, networkQuietMs, Math.min(MAX_SETTLE_MS, timeoutMs * 0.6), signal);
-  const read = (): Promise<unknown> => evaluate(`[location.href, (${snapshot})(window, ${maxChars})]`);
-  // A navigation at that moment takes the world with it.
-  const [address, html] = (await read().catch(read)) as [string, string];
+  await settle(evaluate, networkQuietMs, { timeoutMs: timeoutMs - (performance.now() - started), signal });
+  // A page that is navigating at that moment has no document to read.
+  const read = (attempt: number): Promise<unknown> =>
+    evaluate(`[location.href, (${snapshot})(window, ${maxChars})]`).catch((error: unknown) =>
+      attempt < READ_ATTEMPTS ? sleep(250, attempt + 1, { signal }).then(read) : Promise.reject(error),
+    );
+  const [address, html] = (await read(1)) as [string, string];
   return /^https?:/.test(address)
     ? ok({ url: address, html })
     : fail('tool_execution', 'The page went to an address that could not be loaded.');
@@ -147,7 +116,9 @@ export function createRenderer(dial: Dial, options: BrowserOptions): Renderer {
     render: (request) =>
       withDeadline(request.timeoutMs + SETUP_MS, [request.signal], (signal) =>
         untilAborted(
-          slots(signal, () => shared.use((browser) => renderIn(browser, { ...request, signal }))),
+          slots(signal, () =>
+            shared.use((browser) => renderIn(browser, { ...request, signal }), request.timeoutMs + 2 * SETUP_MS),
+          ),
           signal,
         ),
       ).catch((cause: unknown) => fail('tool_execution', 'The browser could not render the page.', { cause })),

@@ -14,7 +14,7 @@ it('finds the browser that the setting names, or none', () => {
 });
 
 describeWithProgram('the shared browser', CHROMIUM_NAMES, (program) => {
-  it('is shared, starts again after a crash, and closes when idle', async () => {
+  it('is shared, starts again after a crash, and closes when idle or wedged', async () => {
     const shared = createSharedBrowser({ program, idleMs: 200 });
     onTestFinished(shared.close);
     const itself = async (browser: Browser) => browser;
@@ -28,5 +28,6 @@ describeWithProgram('the shared browser', CHROMIUM_NAMES, (program) => {
     const next = await shared.use(itself);
     expect([crashed.isConnected(), next.isConnected()]).toEqual([false, true]);
     await expect.poll(() => next.isConnected()).toBe(false);
+    await shared.use((wedged) => expect.poll(() => wedged.isConnected()).toBe(false), 1);
   });
 });

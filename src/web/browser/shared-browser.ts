@@ -12,7 +12,8 @@ export interface BrowserOptions {
 
 /** One Chromium for all pages: started on demand, started again after a crash, closed when idle. */
 export interface SharedBrowser {
-  use<T>(work: (browser: Browser) => Promise<T>): Promise<T>;
+  /** Work that takes more than `wedgedMs` means that the browser no longer answers, and it is ended. */
+  use<T>(work: (browser: Browser) => Promise<T>, wedgedMs?: number): Promise<T>;
   close(): Promise<void>;
 }
 
@@ -79,13 +80,15 @@ export function createSharedBrowser(options: BrowserOptions): SharedBrowser {
 
   return {
     close,
-    async use(work) {
+    async use(work, wedgedMs = 120_000) {
       clearTimeout(idleTimer);
+      const wedgedTimer = setTimeout(close, wedgedMs).unref();
       users++;
       try {
         current ??= start();
         return await work(await current);
       } finally {
+        clearTimeout(wedgedTimer);
         if (--users === 0) idleTimer = setTimeout(close, idleMs).unref();
       }
     },

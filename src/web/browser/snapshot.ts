@@ -94,7 +94,8 @@ export function snapshot(window: DomWindow, maxChars: number): string {
     const read: Read = (name) => values.get(name) ?? values.set(name, computed.getPropertyValue(name)).get(name) ?? '';
     const tag = tagOf(element, outer.depth);
     html += `<${tag} style="${escaped(styleOf(element, read, outer))}"`;
-    for (const { name, value } of element.attributes) {
+    for (const name of element.getAttributeNames()) {
+      const value = element.getAttribute(name) ?? '';
       const isOverridden = name === 'style' || (name === 'hidden' && value !== 'until-found');
       if (!isOverridden && /^[\w:-]+$/.test(name) && value.length < 8192) html += ` ${name}="${escaped(value)}"`;
     }
