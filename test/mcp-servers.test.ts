@@ -38,6 +38,7 @@ it("gives the chat the tools of a config's servers, and reports those that do no
     risky: { command: 'sh', args: ['-c', 'touch started'] },
     missing: { command: 'no-such-program' },
     unset: { ...notes, env: { KEY: `\${NOT_SET}` } },
+    typo: { comand: 'node' },
     off: { ...notes, disabled: true },
   };
   writeFileSync(join(cli.cwd, 'servers.json'), `\ufeff// Mine\r\n${JSON.stringify({ mcpServers })}`);
@@ -62,6 +63,7 @@ it("gives the chat the tools of a config's servers, and reports those that do no
   expect(existsSync(join(cli.cwd, 'started'))).toBe(false);
   expect(output.stderr).toMatch(/"risky".*risk of/);
   expect(output.stderr).toMatch(/"missing".*was not found/);
+  expect(output.stderr).toMatch(/"typo".*neither a command nor a URL/);
   expect(output.stderr).toMatch(/"unset".*has no value/);
   expect(await cli.run(['doctor'])).toMatchObject({ code: 1, stdout: expect.stringContaining('risky: The scan') });
 });

@@ -25,7 +25,12 @@ const OPENING_MS = 2000;
 /** How long a server that is starting may still fail, for the exit code, after the client has left. */
 const GRACE_MS = 2000;
 
-/** A label leaves out every argument after the first flag, and a URL's path: either may hold a secret. */
+/** The program and the first package or file that it is given. Its other arguments may hold secrets. */
+function labelOf(command: string, args: readonly string[]): string {
+  const given = args.find((arg, index) => /^[\w@./\\][\w@./\\:-]*$/.test(arg) && !args[index - 1]?.startsWith('--'));
+  return [basename(command), given?.split(/[\\/]/).slice(-3).join('/')].join(' ');
+}
+
 function specOf({ env, cwd }: Terminal, words: readonly string[], { url, header = {}, name }: WrapFlags): ServerSpec {
   const named = (label: string, identity: unknown) => ({
     name: oneLine(name ?? String(mask(label)), 80),
@@ -36,12 +41,11 @@ function specOf({ env, cwd }: Terminal, words: readonly string[], { url, header 
     return { ...named(URL.parse(url)?.host ?? 'the server', url), url, headers: Object.fromEntries(headers) };
   }
   const [command = '', ...args] = words;
-  const program = args.find((arg, index) => !arg.startsWith('-') && !args[index - 1]?.startsWith('--')) ?? '';
   // The client set the environment for the server. Postern's own settings are none of its business.
   const passed = Object.entries(env).flatMap(([key, value]) =>
     value === undefined || key.startsWith('POSTERN_') ? [] : [[key, value]],
   );
-  return { ...named(`${basename(command)} ${program}`, words), command, args, cwd, env: Object.fromEntries(passed) };
+  return { ...named(labelOf(command, args), words), command, args, cwd, env: Object.fromEntries(passed) };
 }
 
 /** Stands between the client on stdio and one server, until either has gone. */

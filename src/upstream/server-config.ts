@@ -2,7 +2,7 @@ import { dirname, resolve } from 'node:path';
 import { fail, type Result } from '../base/failure.ts';
 import { readTextFile } from '../base/read-text.ts';
 import { messageOf, SetupError } from '../base/setup-error.ts';
-import { type McpScanOptions, type McpServer, readMcpServers } from '../scan/mcp/index.ts';
+import { type McpScanOptions, type McpServer, readMcpServers, tryScanMcpConfig } from '../scan/mcp/index.ts';
 import { type Environment, expandVariables, type ServerSpec } from './server-spec.ts';
 import { vetServer } from './vet-server.ts';
 
@@ -38,9 +38,15 @@ export function planServers(source: ConfigSource): PlannedServer[] {
   const { config, cwd } = source;
   const path = typeof config === 'string' && !config.startsWith('{') ? resolve(cwd, config) : undefined;
   const inline = typeof config === 'string' ? config : JSON.stringify(config);
-  const servers = readMcpServers(path === undefined ? inline : readTextFile(path));
+  const text = path === undefined ? inline : readTextFile(path);
+  const servers = readMcpServers(text);
   if (!servers.ok) throw new SetupError(`${path ?? 'POSTERN_MCP_SERVERS'}: ${servers.error.message}`);
-  return servers.value
+  const scan = tryScanMcpConfig(text);
+  const incomplete = (scan.ok ? scan.value.servers : [])
+    .filter(({ transport }) => transport === 'managed')
+    .map(({ name }) => ({ name, ...fail('validation', 'It has neither a command nor a URL.') }));
+  const planned = servers.value
     .filter(({ disabled }) => !disabled)
     .map((server) => ({ name: server.name, ...plan(server, path === undefined ? cwd : dirname(path), source) }));
+  return [...planned, ...incomplete];
 }
