@@ -1,6 +1,9 @@
+import { isDeepStrictEqual } from 'node:util';
+import { z } from 'zod';
+import { writes } from '../tool.ts';
 import { isMoment } from './dates.ts';
 import { hasScheme, linkKey, parseLink } from './links.ts';
-import type { ToolCall } from './types.ts';
+import type { PolicyTool, ToolCall } from './types.ts';
 import { DESTINATION_KEYS, ID_KEYS, LINK_KEYS, PROSE_KEYS } from './vocabulary.ts';
 import { keywords, nameWords, once, singular } from './words.ts';
 
@@ -52,11 +55,21 @@ function roleOf(key: string[], value: unknown, underDestination: boolean): Role 
 const IDENTIFIER = /^[a-z]{1,16}(?:[_-][a-z]{1,16}|[A-Z][a-z]{1,16}){0,4}_?\d?$/;
 const keyWords = (name: string): string[] => nameWords(name).map(singular);
 
+/** Whether the tool's author chose the value: it is the default, or one of a read's few options. */
+function isPreset(tool: PolicyTool, name: string, value: unknown): boolean {
+  let field: unknown = tool.input?.shape[name];
+  if (field instanceof z.ZodDefault && isDeepStrictEqual(field.def.defaultValue, value)) return true;
+  while (field instanceof z.ZodDefault || field instanceof z.ZodOptional || field instanceof z.ZodArray) {
+    field = field.unwrap();
+  }
+  return field instanceof z.ZodEnum && !writes(tool) && [value].flat().length <= field.options.length;
+}
+
 /** The values of a call that leave Postern. A key that is no ordinary name is a value too: it can carry data. */
 export const leavesOf = once(({ tool, args }: ToolCall): Leaf[] => {
   const leaves: Leaf[] = [];
   const waiting = Object.entries(args)
-    .filter(([name]) => !tool.localArguments?.includes(name))
+    .filter(([name, value]) => !tool.localArguments?.includes(name) && !isPreset(tool, name, value))
     .map(([name, value]) => ({ path: name, key: keyWords(name), value, underDestination: false }));
   for (const { path, key, value, underDestination } of waiting) {
     if (Array.isArray(value)) {

@@ -27,7 +27,7 @@ export interface History {
   taintedBy: ReadonlySet<string>;
   /** The tokens of the untrusted entries that were dropped to save memory. */
   dropped: Fingerprints | undefined;
-  /** How many links to this link's site have been followed since untrusted content came in. */
+  /** How many links to this site were followed after untrusted content. Reading on in the same page is not one more. */
   follows(url: URL): number;
 }
 
@@ -57,13 +57,17 @@ export function createLedger(maxChars = MAX_CHARS): Ledger {
   const entries = new Map<Entry, { position: number; size: number }>();
   const calls = new Set<PastCall & { size: number }>();
   const taintedBy = new Set<string>();
-  const follows = new Map<string, number>();
+  const follows = new Map<string, { count: number; last: string }>();
   const history: History = {
     entries,
     calls,
     taintedBy,
     dropped: undefined,
-    follows: (url) => follows.get(siteOf(url)) ?? (follows.size < MAX_NAMES ? 0 : Number.POSITIVE_INFINITY),
+    follows(url) {
+      const site = follows.get(siteOf(url));
+      if (!site) return follows.size < MAX_NAMES ? 0 : Number.POSITIVE_INFINITY;
+      return site.last === url.href ? site.count - 1 : site.count;
+    },
   };
   let [position, entryChars, callChars] = [0, 0, 0];
 
@@ -110,7 +114,8 @@ export function createLedger(maxChars = MAX_CHARS): Ledger {
       }
       if (taintedBy.size === 0 || !hasEffects(tool) || tool.vouchedDestination) return;
       for (const url of linksOfCall(past.call)) {
-        if (follows.size < MAX_NAMES || follows.has(siteOf(url))) follows.set(siteOf(url), history.follows(url) + 1);
+        const count = history.follows(url) + 1;
+        if (Number.isFinite(count)) follows.set(siteOf(url), { count, last: url.href });
       }
     },
 

@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { z } from 'zod';
 import { actor, conversation, FETCH, reader } from '../../../test/support/conversation.ts';
 import { fromAnnotations } from './annotations.ts';
 import { FREE_FOLLOWS } from './reads.ts';
@@ -55,6 +56,23 @@ describe('following a link', () => {
     }
     expect(chat.verdict(FETCH, { url: links[7] }).reason).toContain('spell out a secret');
     expect(chat.decide(FETCH, { url: 'https://fine.co.uk/' })).toBe('allow');
+  });
+
+  it("reads on in a long page, with the options that the tool's schema offers", () => {
+    const url = 'https://other.example/long';
+    const input = z.object({
+      url: z.string(),
+      render: z.enum(['auto', 'never']).optional(),
+      agent: z.string().default('ours'),
+    });
+    const tool = { ...FETCH, input };
+    const chat = page(url);
+    for (let part = 1; part < 9; part++) {
+      const args = { url, part, part_chars: 100_000, render: 'never', agent: 'ours' };
+      expect(chat.decide(tool, args)).toBe('allow');
+      chat.ran(tool, args, 'More.');
+    }
+    expect(chat.decide(tool, { url, agent: 'secret' })).toBe('ask');
   });
 
   it('is free only for reading, and with nothing added', () => {

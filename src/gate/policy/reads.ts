@@ -27,7 +27,7 @@ export function overTheCap({ history }: Evidence, leaf: Leaf, url: URL, earlier:
 export function isSetting(leaf: Leaf): boolean {
   return (
     leaf.role === 'switch' ||
-    (SETTING_KEYS.has(lastWord(leaf)) && /^(?:\d{1,5}|[a-zA-Z]{1,10}(?:-[A-Z]{2})?)$/.test(leaf.text))
+    (SETTING_KEYS.has(lastWord(leaf)) && /^(?:\d{1,6}|[a-zA-Z]{1,10}(?:-[A-Z]{2})?)$/.test(leaf.text))
   );
 }
 

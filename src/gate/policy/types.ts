@@ -10,7 +10,7 @@ export interface PolicyHints {
   localArguments?: readonly string[];
 }
 
-export type PolicyTool = Pick<Tool, 'name' | 'effects' | 'source'> & PolicyHints;
+export type PolicyTool = Pick<Tool, 'name' | 'effects' | 'source'> & Partial<Pick<Tool, 'input'>> & PolicyHints;
 
 export interface ToolCall {
   tool: PolicyTool;

@@ -78,10 +78,10 @@ export const STOP_WORDS = set(`a an the this that these those i i'm me my mine w
   all any some each other please`);
 
 /** Last words of the names of arguments that hold a message and choose no target. */
-export const PROSE_KEYS = set(`body content contents text message msg subject title description summary note notes
-  comment memo caption reason details`);
+export const PROSE_KEYS = set(`body content text message msg subject title description summary note
+  comment memo caption reason detail`);
 export const TITLE_KEYS = set('subject title');
-export const QUERY_KEYS = set('q query keyword keywords term terms');
+export const QUERY_KEYS = set('q query keyword term');
 export const LINK_KEYS = set('url uri link href endpoint');
 export const ID_KEYS = set('id number index');
 export const COUNT_KEYS = set('quantity qty count');
@@ -92,8 +92,8 @@ export const DESTINATION_KEYS = set(`to cc bcc recipient receiver participant at
   team host domain destination`);
 
 /** Last words of the names of arguments that only shape what a read returns. */
-export const SETTING_KEYS = set(`format mode type language lang locale sort order unit units page limit offset count
-  results length index size depth timeout ms seconds raw`);
+export const SETTING_KEYS = set(`format mode type language lang locale sort order unit page limit offset count
+  result length index size depth timeout ms second raw part char port`);
 
 /** Switches that are safe when on. */
 export const PROTECTIVE_KEYS = set('private secure safe verify encrypt encrypted protected dry draft');
