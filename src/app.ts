@@ -16,6 +16,7 @@ import { createPolicy, type PolicyOptions } from './gate/policy/decide.ts';
 import { type ApproverOptions, createStoredApprover } from './gate/stored-approver.ts';
 import type { Tool } from './gate/tool.ts';
 import type { Approver, Gate } from './gate/types.ts';
+import { memoriesOf } from './memory/memories.ts';
 import { createModelSettings, type ModelConfig, type ModelSettings } from './providers/model-settings.ts';
 import { createDatabaseQuota } from './quota/database-quota.ts';
 import { proxyOf, type Settings } from './settings/schema.ts';
@@ -92,6 +93,7 @@ export async function openApp({
   });
   const services: ToolServices = {
     pageReader,
+    memories: (userId) => memoriesOf(database, userId),
     async model() {
       const config = await modelSettings.current();
       if (!config.ok) return config;
@@ -114,7 +116,7 @@ export async function openApp({
     verifyCaller: accounts.verify,
     audit: audit.append,
   });
-  const agent = createAgent({ gate, meter, limits, logger, conversations, approver, model: services.model });
+  const agent = createAgent({ gate, meter, limits, logger, conversations, approver, model: services.model, memories: services.memories });
 
   async function close(): Promise<void> {
     await agent.close();

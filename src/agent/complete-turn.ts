@@ -1,12 +1,11 @@
 import { errorBody, type Failed, fail, type Result, unexpected } from '../base/failure.ts';
-import type { Logger } from '../base/logger.ts';
 import type { Reply } from '../conversations/message.ts';
 import { SHUTDOWN } from '../gate/stored-approver.ts';
 import type { Turn } from './turn.ts';
 
 /** Does a turn's work and stores the reply, however it ended. Never rejects. */
-export async function completeTurn(turn: Turn, work: () => Promise<Result<void>>, logger: Logger): Promise<Reply> {
-  const { reply, requestId, signal } = turn;
+export async function completeTurn(turn: Turn, work: () => Promise<Result<void>>): Promise<Reply> {
+  const { reply, requestId, signal, logger } = turn;
 
   function failWith({ error }: Failed): void {
     logger.warn({ requestId, type: error.type, why: error.message, cause: error.cause }, 'reply failed');

@@ -3,7 +3,8 @@ import { type Tool, writes } from '../gate/tool.ts';
 import type { ChatModel } from '../providers/chat-model.ts';
 import { mapToolNames } from '../providers/tool-names.ts';
 import { callTool, type WantedCall } from './call-tool.ts';
-import { askModel } from './model-step.ts';
+import { askModel, type Wishes } from './model-step.ts';
+import { tagCall } from './intents/tag-calls.ts';
 import type { Opening } from './opening.ts';
 import { addResults, checkLinks } from './provenance.ts';
 import type { Turn } from './turn.ts';
@@ -11,6 +12,8 @@ import type { Turn } from './turn.ts';
 /** Calls refused before the budget step cost none of it, so these bound a model that keeps getting them wrong. */
 const MAX_FRUITLESS_STEPS = 5;
 const MAX_STEPS_WITHOUT_TOOLS = 2;
+/** Each tag that goes to the gate is audited and shown, even when it is over its tool's cap. */
+const MAX_TAGS = 50;
 
 async function step<T>(turn: Turn, work: () => Promise<T>): Promise<T> {
   const { reply, ledger } = turn;
@@ -28,6 +31,13 @@ async function callAll(turn: Turn, calls: readonly WantedCall[]): Promise<void> 
   const called = turn.tools.filter((tool) => calls.some(({ part }) => part.name === tool.name));
   if (called.some((tool) => writes(tool) || tool.alwaysAsks)) for (const call of calls) await callTool(turn, call);
   else await Promise.all(calls.map((call) => callTool(turn, call)));
+}
+
+async function carryOut(turn: Turn, { calls, tags }: Wishes): Promise<void> {
+  const skipped = tags.length - MAX_TAGS;
+  if (skipped > 0) turn.logger.warn({ requestId: turn.requestId, skipped }, 'tags over the cap were skipped');
+  for (const tag of tags.slice(0, MAX_TAGS)) await callTool(turn, { part: tagCall(tag) });
+  await callAll(turn, calls.map((part) => ({ part })));
 }
 
 /** The step of calls that the model was not asked for, if there are any. */
@@ -63,21 +73,18 @@ export async function runLoop(
     const mustAnswer = turn.gate.budgetExhausted || fruitlessSteps >= MAX_FRUITLESS_STEPS;
     if (mustAnswer) stepsWithoutTools++;
 
-    const calls = await step(turn, async () => {
+    const wishes = await step(turn, async () => {
       const wanted = await askModel(turn, { model, system, names, tools: mustAnswer ? [] : tools });
-      if (wanted.ok)
-        await callAll(
-          turn,
-          wanted.value.map((part) => ({ part })),
-        );
+      if (wanted.ok) await carryOut(turn, wanted.value);
       return wanted;
     });
-    if (!calls.ok) return calls;
-    if (calls.value.length === 0 || turn.signal.aborted) return ok(undefined);
+    if (!wishes.ok) return wishes;
+    const { calls } = wishes.value;
+    if (calls.length === 0 || turn.signal.aborted) return ok(undefined);
 
-    const signedOut = calls.value.find(({ error }) => error?.type === 'authentication')?.error;
+    const signedOut = calls.find(({ error }) => error?.type === 'authentication')?.error;
     if (signedOut) return fail('authentication', signedOut.message);
-    fruitlessSteps = calls.value.every(({ error }) => error) ? fruitlessSteps + 1 : 0;
+    fruitlessSteps = calls.every(({ error }) => error) ? fruitlessSteps + 1 : 0;
     await turn.save();
   }
   return fail('resource_exhaustion', 'The model kept calling tools and gave no answer. Ask it to continue.');

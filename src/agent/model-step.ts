@@ -8,6 +8,7 @@ import type { ChatModel } from '../providers/chat-model.ts';
 import type { ToolNames } from '../providers/tool-names.ts';
 import { newCallId } from './call-tool.ts';
 import { BYTES_PER_TOKEN, fitWindow } from './fit-window.ts';
+import { createTagFilter, type Tag, type TagFilter } from './intents/tag-filter.ts';
 import { buildPrompt } from './prompt.ts';
 import type { Turn } from './turn.ts';
 
@@ -21,23 +22,38 @@ export interface StepRequest {
   names: ToolNames;
 }
 
+/** What the model wants done. */
+export interface Wishes {
+  calls: ToolPart[];
+  tags: Tag[];
+}
+
+interface OpenText {
+  id: string;
+  part: TextPart;
+  filter: TagFilter;
+}
+
 function describeTool(tool: Tool, names: ToolNames): LanguageModelV3FunctionTool {
   const { name, description } = tool;
   return { type: 'function', name: names.toWire(name), description, inputSchema: inputSchemaOf(tool) };
 }
 
-/** Asks the model once, streaming its text into the reply's newest step. Returns the calls that it wants made. */
-export async function askModel(turn: Turn, { model, system, tools, names }: StepRequest): Promise<Result<ToolPart[]>> {
+/** Asks the model once, streaming its text into the reply's newest step. */
+export async function askModel(turn: Turn, { model, system, tools, names }: StepRequest): Promise<Result<Wishes>> {
   const { reply } = turn;
   const step = reply.steps.at(-1) ?? [];
-  const open = new Map<string, { id: string; part: TextPart }>();
+  const open = new Map<string, OpenText>();
+  const tags: Tag[] = [];
   const calls: ToolPart[] = [];
   const usedIds = new Set(toolPartsOf(turn.history).map(({ callId }) => callId));
 
   function textPart(kind: TextPart['type'], source: { id: string; providerMetadata?: unknown }) {
     let entry = open.get(`${kind} ${source.id}`);
     if (!entry) {
-      entry = { id: `${reply.steps.length}.${step.length}`, part: { type: kind, text: '' } };
+      // A tag in the reasoning is only a thought.
+      const filter = createTagFilter((tag) => kind === 'text' && tags.push(tag));
+      entry = { id: `${reply.steps.length}.${step.length}`, part: { type: kind, text: '' }, filter };
       open.set(`${kind} ${source.id}`, entry);
       step.push(entry.part);
       turn.emit({ type: 'text-start', kind, id: entry.id });
@@ -46,14 +62,23 @@ export async function askModel(turn: Turn, { model, system, tools, names }: Step
     return entry;
   }
 
+  function show({ id, part }: OpenText, delta: string): void {
+    part.text += delta;
+    if (delta !== '') turn.emit({ type: 'text-delta', kind: part.type, id, delta });
+  }
+
+  function close(entry: OpenText): void {
+    show(entry, entry.filter.end());
+    turn.emit({ type: 'text-end', kind: entry.part.type, id: entry.id });
+  }
+
   function onPart(event: LanguageModelV3StreamPart): void {
     const kind = event.type.startsWith('reasoning') ? 'reasoning' : 'text';
     if (event.type === 'text-delta' || event.type === 'reasoning-delta') {
-      const { id, part } = textPart(kind, event);
-      part.text += event.delta;
-      turn.emit({ type: 'text-delta', kind, id, delta: event.delta });
+      const entry = textPart(kind, event);
+      show(entry, entry.filter.push(event.delta));
     } else if (event.type === 'text-end' || event.type === 'reasoning-end') {
-      turn.emit({ type: 'text-end', kind, id: textPart(kind, event).id });
+      close(textPart(kind, event));
       open.delete(`${kind} ${event.id}`);
     } else if (event.type === 'tool-call') {
       // Some models number their calls anew in every reply.
@@ -82,6 +107,6 @@ export async function askModel(turn: Turn, { model, system, tools, names }: Step
     signal: turn.signal,
     onPart,
   });
-  for (const { id, part } of open.values()) turn.emit({ type: 'text-end', kind: part.type, id });
-  return result.ok ? ok(calls) : result;
+  for (const entry of open.values()) close(entry);
+  return result.ok ? ok({ calls, tags }) : result;
 }

@@ -7,7 +7,11 @@ import type { Limits } from '../gate/limits.ts';
 import type { Meter } from '../gate/meter.ts';
 import type { ApproverOptions } from '../gate/stored-approver.ts';
 import type { Approver, Gate } from '../gate/types.ts';
+import type { Memories } from '../memory/memories.ts';
 import type { ChatModel } from '../providers/chat-model.ts';
+import { BYTES_PER_TOKEN } from './fit-window.ts';
+import { TAG_GUIDE } from './intents/tag-calls.ts';
+import { bringToMind } from './recall-prompt.ts';
 import { completeTurn } from './complete-turn.ts';
 import { runLoop, runOpeningCalls } from './loop.ts';
 import type { Opening } from './opening.ts';
@@ -22,6 +26,7 @@ export interface AgentParts {
   limits: Limits;
   logger: Logger;
   conversations(caller: Caller): Conversations;
+  memories(userId: string): Memories;
   approver(options: ApproverOptions): Approver;
   model(): Promise<Result<ChatModel | undefined>>;
 }
@@ -36,6 +41,13 @@ async function requireModel(parts: AgentParts): Promise<Result<ChatModel>> {
   if (!model.ok) return model;
   const next = 'The owner can set one in the settings; /fetch URL and /sanitize TEXT work without one.';
   return model.value ? ok(model.value) : fail('validation', `No model is set up yet. ${next}`);
+}
+
+async function memoryPrompt(parts: AgentParts, turn: Turn, text: string, model: ChatModel): Promise<string[]> {
+  const { id, tier, toolsOnly } = turn.caller;
+  if (tier === 'guest' || toolsOnly) return [];
+  const tokens = Math.min(parts.limits.recallTokens, model.contextTokens / 8);
+  return [TAG_GUIDE, bringToMind(turn, await parts.memories(id).recall(text, tokens * BYTES_PER_TOKEN))];
 }
 
 /** Checks that a reply can be made, counts it and stores its start. Returns the function that makes it. */
@@ -71,6 +83,7 @@ export async function openTurn(
     askedId: asked?.id,
     reply,
     signal,
+    logger: parts.logger,
     tools: allTools.filter(({ name }) => only?.has(name) ?? true),
     ledger,
     gate: parts.gate.openRequest({
@@ -91,7 +104,9 @@ export async function openTurn(
   async function work(): Promise<Result<void>> {
     await runOpeningCalls(turn, opening);
     if (!model?.ok) return ok(undefined);
-    return runLoop(turn, { model: model.value, system: systemPrompt(asked?.mode ?? 'auto') });
+    const memory = await memoryPrompt(parts, turn, asked?.text ?? '', model.value);
+    const system = [systemPrompt(asked?.mode ?? 'auto'), ...memory].filter(Boolean).join('\n\n');
+    return runLoop(turn, { model: model.value, system });
   }
-  return ok(() => completeTurn(turn, work, parts.logger));
+  return ok(() => completeTurn(turn, work));
 }

@@ -21,7 +21,8 @@ function inputOf({ name, input }: ToolPart): unknown {
 }
 
 /** Every call is followed by a result, finished or not: providers refuse a history in which one has none. */
-function stepMessages(step: readonly (TextPart | ToolPart)[], names: ToolNames): LanguageModelV3Message[] {
+function stepMessages(parts: readonly (TextPart | ToolPart)[], names: ToolNames): LanguageModelV3Message[] {
+  const step = parts.filter((part) => !(part.type === 'tool' && part.fromTag));
   const identify = (part: ToolPart) => ({ toolCallId: part.callId, toolName: names.toWire(part.name) });
   if (step.every((part) => part.type === 'reasoning' || (part.type === 'text' && part.text === ''))) return [];
 

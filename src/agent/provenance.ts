@@ -34,6 +34,7 @@ export function ledgerOf(history: readonly Message[], tools: readonly Tool[]): L
       else if (!carriesForeignText(message.command)) ledger.addText({ label: 'user', text: message.text });
       continue;
     }
+    if (message.untrustedContext) ledger.addText({ label: 'untrusted', ...message.untrustedContext });
     for (const step of message.steps) {
       for (const part of step) if (part.type === 'tool' && part.ran) ledger.addCall(callOf(part, tools));
       addResults(ledger, step, tools);

@@ -1,4 +1,5 @@
 import type { Caller } from '../base/caller.ts';
+import type { Logger } from '../base/logger.ts';
 import type { Message, Reply } from '../conversations/message.ts';
 import type { Ledger } from '../gate/policy/ledger.ts';
 import type { ApproverOptions } from '../gate/stored-approver.ts';
@@ -18,6 +19,7 @@ export interface Turn {
   /** Filled in as the turn goes. */
   reply: Reply;
   signal: AbortSignal;
+  logger: Logger;
   tools: readonly Tool[];
   gate: GateRequest;
   ledger: Ledger;

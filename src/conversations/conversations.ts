@@ -1,9 +1,10 @@
-import { sql } from 'kysely';
 import type { Caller } from '../base/caller.ts';
 import { type Failed, fail } from '../base/failure.ts';
 import { isoTime } from '../base/ids.ts';
 import { oneLine } from '../base/text.ts';
 import type { Database } from '../store/database.ts';
+import { contains } from '../store/like.ts';
+import { olderThan, pageOf } from '../store/paging.ts';
 import type { Message } from './message.ts';
 
 type Tables = {
@@ -95,29 +96,23 @@ export function conversationsOf(database: Database, caller: Caller): Conversatio
   return {
     async list({ before, search = '' } = {}) {
       let query = owned().selectAll().orderBy('updated_at', 'desc').orderBy('id', 'desc');
-      if (before) {
-        const [time, id = ''] = before.split('_');
-        query = query.where(({ eb, refTuple, tuple }) =>
-          eb(refTuple('updated_at', 'id'), '<', tuple(Number(time) || 0, id)),
-        );
-      }
-      for (const word of fold(search).split(/\s+/).filter(Boolean).slice(0, 8)) {
-        const pattern = `%${word.slice(0, 100).replace(/[!%_]/g, '!$&')}%`;
+      if (before) query = query.where(olderThan('updated_at', before));
+      for (const word of fold(search.slice(0, 500)).split(/\s+/).filter(Boolean).slice(0, 8)) {
         query = query.where(({ exists, or, selectFrom }) =>
           or([
-            sql<boolean>`search_text like ${pattern} escape '!'`,
+            contains('search_text', word),
             exists(
               selectFrom('messages')
                 .select('messages.id')
                 .whereRef('conversation_id', '=', 'conversations.id')
-                .where(sql<boolean>`messages.search_text like ${pattern} escape '!'`),
+                .where(contains('messages.search_text', word)),
             ),
           ]),
         );
       }
       const rows = await query.limit(PAGE_SIZE + 1).execute();
-      const last = rows.length > PAGE_SIZE ? rows[PAGE_SIZE - 1] : undefined;
-      return { items: rows.slice(0, PAGE_SIZE).map(summarize), next: last ? `${last.updated_at}_${last.id}` : null };
+      const { items, next } = pageOf(rows, PAGE_SIZE, 'updated_at');
+      return { items: items.map(summarize), next };
     },
 
     has: async (id) => (await find(id)) !== undefined,

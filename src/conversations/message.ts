@@ -23,6 +23,8 @@ export interface ToolPart {
   providerData?: ProviderData;
   startedAt: number;
   durationMs?: number;
+  /** The model wrote a tag, not a call, so it is left out of later prompts. */
+  fromTag?: boolean;
   /** Set once the call has had to wait for a person. */
   approvalId?: string;
   /** Which step of the reply's approved plan it carries out. */
@@ -63,6 +65,8 @@ export interface Reply {
   error?: ErrorBody['error'];
   usage?: { inputTokens: number; outputTokens: number };
   budgetExhausted?: boolean;
+  /** Untrusted text that was in the prompt without being a tool's result. */
+  untrustedContext?: { text: string; origin: string };
   /** The links in its text: `unchecked` are those that the model composed. */
   links?: { checked: string[]; unchecked: string[] };
 }

@@ -65,9 +65,32 @@ async function ask(parts: GateParts, call: Call, question: Question): Promise<Re
   return answer.ok ? checkCaller(parts, question.caller, question.tool) : answer;
 }
 
+function isKnown(tool: Tool, { only, conversationId, caller }: Call): boolean {
+  if (tool.personOnly && (conversationId !== undefined || caller.toolsOnly)) return false;
+  return only?.has(tool.name) ?? true;
+}
+
+/** Steps 5 and 6: policy and quota. */
+async function authorize(parts: GateParts, call: Call, candidate: Admitted): Promise<Admission> {
+  const { tool, args } = candidate;
+  const verdict = decide(parts, call, tool, args);
+  const asks = verdict.decision === 'ask';
+  if (!asks && verdict.decision !== 'allow') {
+    return refusal(fail('authorization', `${tool.name} is not allowed. ${verdict.reason} Do not try it again.`));
+  }
+  const caller = asks
+    ? await ask(parts, call, { tool, args, caller: candidate.caller, verdict, signal: call.signal })
+    : ok(candidate.caller);
+  if (!caller.ok) return refusal(caller, 'ask');
+
+  const quota = await parts.meter.take(caller.value, tool);
+  if (!quota.ok) return refusal(quota);
+  return { ...ok({ ...candidate, caller: caller.value }), decision: asks ? 'approved' : 'allow', reason: verdict.reason };
+}
+
 /** Steps 1 to 6: known tool, arguments, caller, budget, policy, quota. */
 export async function admit(parts: GateParts, call: Call, tool: Tool | undefined): Promise<Admission> {
-  if (!tool || call.only?.has(tool.name) === false) {
+  if (!tool || !isKnown(tool, call)) {
     const name = oneLine(call.name.replace(/[^\w.-]/g, '?'), 64);
     const message = `There is no tool named "${name}", so it has no quota. Use one of the listed tools.`;
     return refusal(fail('rate_limit', message, { retryable: false }));
@@ -76,27 +99,17 @@ export async function admit(parts: GateParts, call: Call, tool: Tool | undefined
   const args = validateArguments(tool, call.given);
   if (!args.ok) return refusal(args);
 
-  let caller = await checkCaller(parts, call.caller, tool);
+  const caller = await checkCaller(parts, call.caller, tool);
   if (!caller.ok) return refusal(caller);
 
   if (call.signal?.aborted) return refusal(stopped());
   const budget = call.budget ?? parts.limits.budgets[call.plan ? 'plan' : caller.value.tier];
   const worthTrying = call.attempts.check(tool.name, args.value);
-  const withinBudget = worthTrying.ok ? call.spending.takeCall(budget, !tool.ownCap) : worthTrying;
+  const withinBudget = worthTrying.ok ? call.spending.takeCall(budget, tool) : worthTrying;
   if (!withinBudget.ok) return refusal(withinBudget);
 
-  const verdict = decide(parts, call, tool, args.value);
-  if (verdict.decision === 'ask') {
-    caller = await ask(parts, call, { tool, args: args.value, caller: caller.value, verdict, signal: call.signal });
-    if (!caller.ok) return refusal(caller, 'ask');
-  } else if (verdict.decision !== 'allow') {
-    return refusal(fail('authorization', `${tool.name} is not allowed. ${verdict.reason} Do not try it again.`));
-  }
-
-  const quota = await parts.meter.take(caller.value, tool);
-  if (!quota.ok) return refusal(quota);
-
-  call.ledger?.addCall({ tool, args: args.value });
-  const decision = verdict.decision === 'ask' ? 'approved' : 'allow';
-  return { ...ok({ tool, args: args.value, caller: caller.value, budget }), decision, reason: verdict.reason };
+  const admission = await authorize(parts, call, { tool, args: args.value, caller: caller.value, budget });
+  if (admission.ok) call.ledger?.addCall({ tool, args: args.value });
+  else call.spending.giveBack(tool);
+  return admission;
 }

@@ -70,6 +70,7 @@ export async function execute(parts: GateParts, call: Call, admission: Admission
   const seen = result.ok ? result.value.value : 'source' in result ? result.error.message : undefined;
   if (seen !== undefined && call.labelsResults !== false) call.ledger?.addResult({ tool, args, value: seen });
   if (!result.ok) {
+    call.spending.giveBack(tool);
     call.attempts.noteFailure(tool.name, args, result.error);
     return refuse(result);
   }

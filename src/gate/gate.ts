@@ -45,7 +45,7 @@ export function buildGate(parts: GateParts): Gate {
   }
 
   return {
-    toolsFor: (caller) => tools().filter((tool) => tierIncludes(parts.limits, caller.tier, tool)),
+    toolsFor: (caller) => tools().filter((tool) => !tool.personOnly && tierIncludes(parts.limits, caller.tier, tool)),
     openRequest,
     call: (name, args, options) => openRequest(options).call(name, args, options),
   };

@@ -18,6 +18,7 @@ export interface Budget {
 
 const DEFAULT_QUOTAS: Record<string, QuotaRow> = {
   chat: { throttle: 600, guest: 20, free: 100, premium: 1000 },
+  memory: { throttle: 600, guest: 0, free: 300, premium: 3000 },
   reader: { throttle: 600, guest: 30, free: 300, premium: 3000 },
 };
 const CLOSED_ROW: QuotaRow = { throttle: 600, guest: 0, free: 0, premium: 0 };
@@ -49,6 +50,7 @@ export const limitsSchema = z.strictObject({
     })
     .prefault({}),
   approvalMs: positive.default(15 * 60_000),
+  recallTokens: positive.default(1000),
   messageChars: positive.default(100_000),
   resultChars: positive.default(512 * 1024),
   fetch: z

@@ -1,12 +1,17 @@
 import { fail, ok, type Result } from '../base/failure.ts';
 import { describeDuration } from '../base/text.ts';
 import type { Budget } from './limits.ts';
+import type { Tool } from './tool.ts';
+
+type Capped = Pick<Tool, 'name' | 'ownCap'>;
 
 /** What one request has left of its budget. */
 export interface Spending {
   /** Whether a call was refused for want of budget. */
   readonly exhausted: boolean;
-  takeCall(budget: Budget, counted: boolean): Result<void>;
+  takeCall(budget: Budget, tool: Capped): Result<void>;
+  /** A call that was refused or failed does not count toward its tool's own cap. */
+  giveBack(tool: Capped): void;
   /** How long the next tool may run. */
   timeLeft(budget: Budget): number;
   addTime(ms: number): void;
@@ -14,6 +19,7 @@ export interface Spending {
 
 export function createSpending(): Spending {
   let calls = 0;
+  const byTool = new Map<string, number>();
   let spentMs = 0;
   let exhausted = false;
 
@@ -27,11 +33,20 @@ export function createSpending(): Spending {
     get exhausted() {
       return exhausted;
     },
-    takeCall(budget, counted) {
+    takeCall(budget, { name, ownCap }) {
+      const counted = ownCap === undefined;
+      const used = byTool.get(name) ?? 0;
+      if (!counted && used >= ownCap) {
+        return fail('resource_exhaustion', `Skipped: one reply may use ${name} at most ${ownCap} times.`);
+      }
       if (counted && calls >= budget.calls) return refuse(`${budget.calls} tool calls`);
       if (spentMs >= budget.totalMs) return refuse(`${describeDuration(budget.totalMs)} in tools`);
       if (counted) calls++;
+      byTool.set(name, used + 1);
       return ok(undefined);
+    },
+    giveBack({ name }) {
+      byTool.set(name, (byTool.get(name) ?? 1) - 1);
     },
     timeLeft: (budget) => Math.max(1, Math.min(budget.toolMs, budget.totalMs - spentMs)),
     addTime(ms) {

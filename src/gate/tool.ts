@@ -81,8 +81,10 @@ export interface ToolDefinition<Input extends z.ZodObject = z.ZodObject, Raw = u
   present?(sanitized: Raw, report: ResultReport<z.output<Input>>): unknown;
   /** @internal Whether a chat's model is told of the tool. Default: always. */
   offered?(caller: Caller): boolean | Promise<boolean>;
-  /** @internal The tool has a cap of its own on calls, which then do not count toward the request's budget. */
-  ownCap?: boolean;
+  /** @internal How many calls of one request may succeed. They then do not count toward the request's budget. */
+  ownCap?: number;
+  /** @internal Stands for a person's own click: no model and no tools-only token can call it. */
+  personOnly?: boolean;
   /** @internal Why every call needs a person's yes, whatever the policy allows. */
   alwaysAsks?: string;
   /** @internal In place of the gate's cap on a result's size. */

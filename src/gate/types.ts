@@ -91,7 +91,7 @@ export interface GateRequest {
 }
 
 export interface Gate {
-  /** The tools that the caller's tier includes. */
+  /** The tools that the caller's tier includes, and that a model or an agent may call. */
   toolsFor(caller: Caller): Tool[];
   openRequest(options?: RequestOptions): GateRequest;
   /** One call in a request of its own. */

@@ -14,6 +14,7 @@ import { approvalRoutes, grantRoutes } from './routes/approvals.ts';
 import { auditRoutes } from './routes/audit.ts';
 import { chatRoutes } from './routes/chat.ts';
 import { conversationRoutes } from './routes/conversations.ts';
+import { memoryRoutes } from './routes/memories.ts';
 import { mcpRoutes } from './routes/mcp.ts';
 import { modelSettingsRoutes } from './routes/model-settings.ts';
 import { linkRoutes, sessionRoutes } from './routes/session.ts';
@@ -76,6 +77,7 @@ export function createHttpApp(app: App): Hono<Env> {
   http.route('/api/conversations', conversationRoutes(app));
   http.route('/api/tools', toolRoutes(app));
   http.route('/api/approvals', approvalRoutes(app));
+  http.route('/api/memories', memoryRoutes(app));
   http.route('/api/grants', grantRoutes(app));
   http.route('/api/audit', auditRoutes(app));
   http.route('/api/settings/model', modelSettingsRoutes(app));

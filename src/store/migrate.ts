@@ -22,7 +22,8 @@ async function pendingMigrations(db: Database<Tables>) {
 export async function migrate(database: Database): Promise<void> {
   const db = database.withTables<Tables>();
   if ((await pendingMigrations(db)).length === 0) return;
-  await db.transaction().execute(async (transaction) => {
+  await database.transaction().execute(async (untyped) => {
+    const transaction = untyped.withTables<Tables>();
     await transaction.schema
       .createTable('schema_migrations')
       .ifNotExists()
@@ -30,7 +31,7 @@ export async function migrate(database: Database): Promise<void> {
       .addColumn('applied_at', 'bigint', (column) => column.notNull())
       .execute();
     for (const [name, apply] of await pendingMigrations(transaction)) {
-      await apply(transaction.schema);
+      await apply(untyped.schema, untyped);
       await transaction.insertInto('schema_migrations').values({ name, applied_at: Date.now() }).execute();
     }
   });

@@ -5,6 +5,7 @@ import { sanitizationSchema } from './sanitization-schema.ts';
 import type { ToolServices } from './services.ts';
 
 export const ATTACHMENT_TOOL = 'read_attachment';
+export const MAX_ATTACHMENTS = 5;
 const MAX_BYTES = 10 * 1024 * 1024;
 
 export const attachmentSchema = z.strictObject({
@@ -28,7 +29,7 @@ export function attachmentTool(services: ToolServices): Tool {
     effects: [],
     source: 'untrusted',
     quota: 'reader',
-    ownCap: true,
+    ownCap: MAX_ATTACHMENTS,
     secretArguments: true,
     offered: () => false,
     input: attachmentSchema,

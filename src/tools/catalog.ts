@@ -3,6 +3,8 @@ import type { Settings } from '../settings/schema.ts';
 import { attachmentTool } from './attachment.ts';
 import { fetchTool } from './fetch.ts';
 import { fetchStructuredTool } from './fetch-structured.ts';
+import { manageMemoryTool } from './manage-memory.ts';
+import { memoryTools } from './memory.ts';
 import { planTool } from './plan.ts';
 import { sanitizeTool } from './sanitize.ts';
 import { scanContextTool } from './scan-context.ts';
@@ -24,5 +26,5 @@ export function readerTools(settings: Settings, services: ToolServices): Tool[] 
 }
 
 export function allTools(settings: Settings, services: ToolServices): Tool[] {
-  return [...readerTools(settings, services), sanitizeTool, attachmentTool(services), planTool];
+  return [...readerTools(settings, services), sanitizeTool, attachmentTool(services), planTool, ...memoryTools(services), manageMemoryTool(services)];
 }

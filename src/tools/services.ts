@@ -1,6 +1,7 @@
 import type { Caller } from '../base/caller.ts';
 import { tierAtLeast } from '../base/caller.ts';
 import type { Result } from '../base/failure.ts';
+import type { Memories } from '../memory/memories.ts';
 import type { ChatModel } from '../providers/chat-model.ts';
 import type { Settings } from '../settings/schema.ts';
 import type { HostList } from '../web/host-list.ts';
@@ -9,6 +10,7 @@ import type { PageReader } from '../web/page-reader.ts';
 /** What tools use. Each is made on first use, so that listing the tools loads none of it. */
 export interface ToolServices {
   pageReader(): Promise<PageReader>;
+  memories(userId: string): Memories;
   /** Undefined while no model is set. */
   model(): Promise<Result<ChatModel | undefined>>;
 }

@@ -1,7 +1,7 @@
 import { Hono } from 'hono';
 import { z } from 'zod';
 import type { App } from '../../app.ts';
-import { attachmentSchema } from '../../tools/attachment.ts';
+import { attachmentSchema, MAX_ATTACHMENTS } from '../../tools/attachment.ts';
 import { type Env, refuse } from '../context.ts';
 import { about, jsonBody } from '../describe-route.ts';
 import { streamTurn } from '../ui-stream.ts';
@@ -17,7 +17,7 @@ const chatBody = z.strictObject({
   conversationId: id,
   modeHint: z.unknown().optional().describe('"auto", "artifact" or "image"; anything else is "auto"'),
   replaces: id.describe('An earlier message of the user. It and all after it make way for this one'),
-  attachments: z.array(attachmentSchema).max(5).optional(),
+  attachments: z.array(attachmentSchema).max(MAX_ATTACHMENTS).optional(),
 });
 
 export function chatRoutes({ agent }: App): Hono<Env> {

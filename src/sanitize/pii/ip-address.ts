@@ -1,4 +1,3 @@
-import { isIPv6 } from 'node:net';
 import { matchesOf, type Span } from '../text/rewrite.ts';
 import { before, isInUrl, labelBefore, names } from './context.ts';
 import type { Match, NumberRule } from './types.ts';
@@ -44,7 +43,7 @@ export function findIpv6Addresses(text: string): Match[] {
     const start = match.index - first.length;
     if (/(?:^|\W)[\da-f]{1,4}:$|\[REDACTED:IP_ADDRESS\]:$/i.test(before(text, start, 22))) return [];
     const complete = !value.includes('::') || /^[23f][\da-f]{3}:.*[\da-f]$/i.test(value);
-    const isAddress = complete && /\d/.test(value) && isIPv6(value) && !NOBODYS_V6.test(value);
+    const isAddress = complete && /\d/.test(value) && URL.canParse(`http://[${value}]`) && !NOBODYS_V6.test(value);
     return isAddress ? [{ name: 'ip_address', start, end: start + value.length }] : [];
   });
 }

@@ -1,11 +1,14 @@
 import type { SchemaModule } from 'kysely';
+import type { Database } from '../database.ts';
 import { approvals } from './approvals.ts';
 import { initial } from './initial.ts';
+import { memories } from './memories.ts';
 import { pins } from './pins.ts';
 
 /** Applied in this order. A released migration is never changed or renamed: add another. */
-export const MIGRATIONS: Record<string, (schema: SchemaModule) => Promise<void>> = {
+export const MIGRATIONS: Record<string, (schema: SchemaModule, db: Database) => Promise<void>> = {
   '001-initial': initial,
   '002-approvals': approvals,
   '003-pins': pins,
+  '004-memories': memories,
 };

@@ -1,0 +1,27 @@
+import type { Recalled } from '../memory/recall.ts';
+import type { MemoryEntry } from '../memory/types.ts';
+import { markAsData } from './data-boundary.ts';
+import type { Turn } from './turn.ts';
+
+function lineFor({ kind, text, deadline }: MemoryEntry): string {
+  return kind === 'fact' ? text : `Open goal: ${text}${deadline === null ? '' : ` (deadline: ${deadline})`}`;
+}
+
+/** Enters the recalled entries in the turn's ledger under their labels, and returns them as a part of the prompt. */
+export function bringToMind({ ledger, reply }: Turn, { entries, more }: Recalled): string {
+  const own = entries.filter(({ untrusted }) => !untrusted).map(lineFor);
+  const foreign = entries.filter(({ untrusted }) => untrusted).map(lineFor);
+  const sections: string[] = [];
+  if (own.length > 0) {
+    ledger.addText({ label: 'trusted', text: own.join('\n'), origin: 'your memory' });
+    sections.push(`What you remember about the user:\n${own.map((line) => `- ${line}`).join('\n')}`);
+  }
+  if (foreign.length > 0) {
+    // Kept with the reply, so that the label outlasts this turn.
+    reply.untrustedContext = { text: foreign.join('\n'), origin: 'a memory that was written after untrusted content' };
+    ledger.addText({ label: 'untrusted', ...reply.untrustedContext });
+    sections.push(`Notes that the user agreed to keep:\n${markAsData(foreign, 'memory')}`);
+  }
+  if (more) sections.push('More is stored than fits here. The user can see it all on the Memory page.');
+  return sections.join('\n\n');
+}

@@ -1,0 +1,18 @@
+import { expect, it } from 'vitest';
+import { coversMostOf, fold } from './words.ts';
+
+it.each([
+  ['User lives in Lisbon with two cats', 'LIVES in  lisbon with two', true],
+  ['User lives in Lisbon with two cats', 'lives in Lisbon with', false],
+  ['User lives in Lisbon with two cats', 'cats with two Lisbon lives', false],
+  ['alpha beta gamma delta', 'lpha beta gamma delt', false],
+  ['is at my gym', 'is at my g', false],
+  ['我每天早上都在公园里跑步锻炼身体', '每天早上都在公园里跑步锻炼', true],
+  ['我每天早上都在公园里跑步锻炼身体，晚上在家看书写字，周末去山里露营', '每天早上都在公园里跑步', false],
+])('%s is mostly covered by %s: %s', (entry, search, covered) => {
+  expect(coversMostOf(entry, search)).toBe(covered);
+});
+
+it('folds case and white space in any script', () => {
+  expect(fold(' STRASSE\u00a0 ΟΔΟΣ ')).toBe(fold('straße οδος'));
+});
