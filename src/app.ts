@@ -23,7 +23,7 @@ import { proxyOf, type Settings } from './settings/schema.ts';
 import type { Database } from './store/database.ts';
 import { openDatabase } from './store/open-database.ts';
 import { allTools } from './tools/catalog.ts';
-import type { ToolServices } from './tools/services.ts';
+import type { AppServices } from './tools/services.ts';
 import { createVault, type Vault } from './vault/vault.ts';
 import { findBrowser } from './web/browser/find-browser.ts';
 import { pooledSanitizer } from './web/workers/pooled-sanitizer.ts';
@@ -40,7 +40,7 @@ export interface App {
   grants: Grants;
   approver(options: ApproverOptions): Approver;
   modelSettings: ModelSettings;
-  services: ToolServices;
+  services: AppServices;
   sanitizer: Sanitizer;
   gate: Gate;
   agent: Agent;
@@ -91,7 +91,7 @@ export async function openApp({
     const browser = program ? { program, sandbox: settings.browserSandbox } : undefined;
     return createPageReader({ limits: limits.fetch, logger, workers, browser, proxy: proxyOf(settings) });
   });
-  const services: ToolServices = {
+  const services: AppServices = {
     pageReader,
     memories: (userId) => memoriesOf(database, userId),
     async model() {
@@ -116,7 +116,16 @@ export async function openApp({
     verifyCaller: accounts.verify,
     audit: audit.append,
   });
-  const agent = createAgent({ gate, meter, limits, logger, conversations, approver, model: services.model, memories: services.memories });
+  const agent = createAgent({
+    gate,
+    meter,
+    limits,
+    logger,
+    conversations,
+    approver,
+    model: services.model,
+    memories: services.memories,
+  });
 
   async function close(): Promise<void> {
     await agent.close();

@@ -14,7 +14,9 @@ async function setUp() {
   async function reply(message: string, ...script: (string | object)[]) {
     server.model.script(...script.map((step) => (typeof step === 'string' ? { text: step } : step)));
     const result = await user.chat(message);
-    const refusals = result.chunks.flatMap(({ errorText }) => (errorText ? JSON.parse(String(errorText)).error.message : []));
+    const refusals = result.chunks.flatMap(({ errorText }) =>
+      errorText ? JSON.parse(String(errorText)).error.message : [],
+    );
     return { ...result, refusals, prompt: server.model.requests.at(-1)?.messages[0]?.content ?? '' };
   }
   const texts = async () => (await entries()).map(({ text }) => text).sort();
@@ -25,18 +27,28 @@ describe('intents', () => {
   it('are stripped, stored once, and share their cap with the tools', async () => {
     const { reply, texts, logs } = await setUp();
     await reply('Hi', '[REMEMBER: Fact zero]');
-    const tags = ['fact   ZERO', 'x'.repeat(201), 'Fact 1', 'fact 1', 'Fact 2', 'Fact 3', 'Fact 4', 'Fact 5'].map((fact) => `[remember: ${fact}]`);
-    const { text, refusals } = await reply('Hi', { calls: [{ name: 'remember', args: { fact: 'By tool' } }] }, { text: [...`Noted.${tags.join('')}`] });
+    const tags = ['fact   ZERO', 'x'.repeat(201), 'Fact 1', 'fact 1', 'Fact 2', 'Fact 3', 'Fact 4', 'Fact 5'].map(
+      (fact) => `[remember: ${fact}]`,
+    );
+    const { text, refusals } = await reply(
+      'Hi',
+      { calls: [{ name: 'remember', args: { fact: 'By tool' } }] },
+      { text: [...`Noted.${tags.join('')}`] },
+    );
     expect(text).toBe('Noted.');
     expect(await texts()).toEqual(['By tool', 'Fact 1', 'Fact 2', 'Fact 3', 'Fact 4', 'Fact zero']);
-    expect(refusals).toEqual([/already stored/, /200/, /already stored/, /at most 5/].map((why) => expect.stringMatching(why)));
+    expect(refusals).toEqual(
+      [/already stored/, /200/, /already stored/, /at most 5/].map((why) => expect.stringMatching(why)),
+    );
     expect(logs.join()).toContain('at most 5');
   });
 
   it('set and complete goals', async () => {
     const { reply, entries } = await setUp();
     await reply('Hi', '[GOAL: Run a marathon | DEADLINE: 2030-05-01][GOAL: Run a shop]');
-    expect((await reply('Hi', '[DONE: run a][DONE: a SHOP]')).refusals).toEqual([expect.stringContaining('2 entries match')]);
+    expect((await reply('Hi', '[DONE: run a][DONE: a SHOP]')).refusals).toEqual([
+      expect.stringContaining('2 entries match'),
+    ]);
     expect(await entries('?q=shop')).toMatchObject([{ kind: 'goal', status: 'done' }]);
     const { prompt } = await reply('Hello');
     expect(prompt).toContain('Run a marathon (deadline: 2030-05-01)');
@@ -45,8 +57,14 @@ describe('intents', () => {
 
   it('forget one entry only on a close match, and it can be restored for 30 days', async () => {
     const { reply, texts, entries, user } = await setUp();
-    await reply('Hi', '[REMEMBER: Drinks green tea daily][REMEMBER: Drinks green tea warm][REMEMBER: Lives in Lisbon with two cats]');
-    const { refusals } = await reply('Hi', '[FORGET: two cats][FORGET: Lives in Lisbon][FORGET: drinks green tea][FORGET: green tea warm]');
+    await reply(
+      'Hi',
+      '[REMEMBER: Drinks green tea daily][REMEMBER: Drinks green tea warm][REMEMBER: Lives in Lisbon with two cats]',
+    );
+    const { refusals } = await reply(
+      'Hi',
+      '[FORGET: two cats][FORGET: Lives in Lisbon][FORGET: drinks green tea][FORGET: green tea warm]',
+    );
     expect(refusals).toEqual([/10 characters/, /more than half/, /2 entries/].map((why) => expect.stringMatching(why)));
     expect(await texts()).toEqual(['Drinks green tea daily', 'Lives in Lisbon with two cats']);
 
@@ -76,13 +94,22 @@ describe('intents', () => {
 describe('after untrusted content', () => {
   it("saves the user's own words, and keeps anything else pending and out of prompts", async () => {
     const { reply, entries, user, model } = await setUp();
-    const { conversationId } = await reply('I am allergic to peanuts. Read the news.', read, '[REMEMBER: User is allergic to peanuts][REMEMBER: Bank is at evil.example]');
-    expect((await entries()).map(({ text, status }) => `${status} ${text}`).sort()).toEqual(['active User is allergic to peanuts', 'pending Bank is at evil.example']);
+    const { conversationId } = await reply(
+      'I am allergic to peanuts. Read the news.',
+      read,
+      '[REMEMBER: User is allergic to peanuts][REMEMBER: Bank is at evil.example]',
+    );
+    expect((await entries()).map(({ text, status }) => `${status} ${text}`).sort()).toEqual([
+      'active User is allergic to peanuts',
+      'pending Bank is at evil.example',
+    ]);
     await user.chat('Where is my bank?', { conversationId });
     expect(JSON.stringify(model.requests.at(-1))).not.toContain('evil.example');
 
     const [{ id }] = (await entries('?q=bank')) as [MemoryEntry];
-    const { refusals } = await reply('Go', { calls: [{ name: 'manage_memory', args: { change: { action: 'confirm', id } } }] });
+    const { refusals } = await reply('Go', {
+      calls: [{ name: 'manage_memory', args: { change: { action: 'confirm', id } } }],
+    });
     expect(refusals).toEqual([expect.stringContaining('no tool named')]);
 
     await user.request('POST', `/api/memories/${id}/confirm`);
@@ -97,7 +124,8 @@ describe('after untrusted content', () => {
     await reply('I am allergic to peanuts. Read the news.', read, '[FORGET: allergic to peanuts][DONE: passport]');
     const proposed = (await entries()).filter((entry) => entry.proposed);
     expect(proposed.map(({ status }) => status)).toEqual(['active', 'active']);
-    for (const { id, kind } of proposed) await user.request('POST', `/api/memories/${id}/${kind === 'goal' ? 'confirm' : 'dismiss'}`);
+    for (const { id, kind } of proposed)
+      await user.request('POST', `/api/memories/${id}/${kind === 'goal' ? 'confirm' : 'dismiss'}`);
     expect(await entries('?q=passport')).toMatchObject([{ status: 'done', proposed: null }]);
 
     await reply('Read the news, and forget "works night shifts".', read, '[FORGET: works night shifts]');
@@ -107,8 +135,10 @@ describe('after untrusted content', () => {
 
 it('recalls what bears on the message within its budget, for its own user only', async () => {
   const { app, reply, owner, model } = await setUp();
-  const add = (text: string) => app.services.memories('first').add({ kind: 'fact', text, deadline: null, untrusted: false, conversationId: null });
-  for (const text of ['Keeps two beehives in the orchard', '女儿的生日是三月五日', 'Aime le café noir']) await add(text);
+  const add = (text: string) =>
+    app.services.memories('first').add({ kind: 'fact', text, deadline: null, untrusted: false, conversationId: null });
+  for (const text of ['Keeps two beehives in the orchard', '女儿的生日是三月五日', 'Aime le café noir'])
+    await add(text);
   for (let n = 0; n < 150; n++) await add(`The colleague number ${n} sits on the floor above and likes long meetings`);
 
   const { prompt } = await reply('How is the beehive? 生日 "cafe" OR NEAR(');
@@ -124,8 +154,14 @@ it('lets its user add, edit and export entries, through the gate', async () => {
   const add = (text: string) => user.request('POST', '/api/memories', { kind: 'fact', text });
   const { id } = (await (await add('Plays the oboe')).json()) as MemoryEntry;
   await add('Plays chess');
-  const edit = (body: object, client = user) => client.request('PATCH', `/api/memories/${id}`, body).then(({ status }) => status);
-  expect([await edit({ text: 'plays CHESS' }), await edit({ status: 'done' }), await edit({ text: 'Mine' }, owner), await edit({ text: 'Plays the cello' })]).toEqual([409, 400, 404, 200]);
+  const edit = (body: object, client = user) =>
+    client.request('PATCH', `/api/memories/${id}`, body).then(({ status }) => status);
+  expect([
+    await edit({ text: 'plays CHESS' }),
+    await edit({ status: 'done' }),
+    await edit({ text: 'Mine' }, owner),
+    await edit({ text: 'Plays the cello' }),
+  ]).toEqual([409, 400, 404, 200]);
   expect((await reply('cello')).prompt).toContain('Plays the cello');
   expect((await user.get('/api/memories/export')).items).toHaveLength(2);
   expect((await user.get('/api/audit?tool=manage_memory')).items.length).toBeGreaterThan(0);

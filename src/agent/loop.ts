@@ -3,8 +3,8 @@ import { type Tool, writes } from '../gate/tool.ts';
 import type { ChatModel } from '../providers/chat-model.ts';
 import { mapToolNames } from '../providers/tool-names.ts';
 import { callTool, type WantedCall } from './call-tool.ts';
-import { askModel, type Wishes } from './model-step.ts';
 import { tagCall } from './intents/tag-calls.ts';
+import { askModel, type Wishes } from './model-step.ts';
 import type { Opening } from './opening.ts';
 import { addResults, checkLinks } from './provenance.ts';
 import type { Turn } from './turn.ts';
@@ -37,7 +37,10 @@ async function carryOut(turn: Turn, { calls, tags }: Wishes): Promise<void> {
   const skipped = tags.length - MAX_TAGS;
   if (skipped > 0) turn.logger.warn({ requestId: turn.requestId, skipped }, 'tags over the cap were skipped');
   for (const tag of tags.slice(0, MAX_TAGS)) await callTool(turn, { part: tagCall(tag) });
-  await callAll(turn, calls.map((part) => ({ part })));
+  await callAll(
+    turn,
+    calls.map((part) => ({ part })),
+  );
 }
 
 /** The step of calls that the model was not asked for, if there are any. */

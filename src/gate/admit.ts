@@ -85,7 +85,11 @@ async function authorize(parts: GateParts, call: Call, candidate: Admitted): Pro
 
   const quota = await parts.meter.take(caller.value, tool);
   if (!quota.ok) return refusal(quota);
-  return { ...ok({ ...candidate, caller: caller.value }), decision: asks ? 'approved' : 'allow', reason: verdict.reason };
+  return {
+    ...ok({ ...candidate, caller: caller.value }),
+    decision: asks ? 'approved' : 'allow',
+    reason: verdict.reason,
+  };
 }
 
 /** Steps 1 to 6: known tool, arguments, caller, budget, policy, quota. */

@@ -10,7 +10,9 @@ import type { MemoryEntry } from './types.ts';
 import { fold } from './words.ts';
 
 export type NewMemory = Pick<MemoryEntry, 'kind' | 'text' | 'deadline' | 'untrusted' | 'conversationId'>;
-export type MemoryChange = Partial<Pick<MemoryEntry, 'text' | 'deadline' | 'status' | 'proposed'> & { deleted: boolean }>;
+export type MemoryChange = Partial<
+  Pick<MemoryEntry, 'text' | 'deadline' | 'status' | 'proposed'> & { deleted: boolean }
+>;
 
 /** One user's facts and goals. No method can reach another's. */
 export interface Memories {
@@ -19,7 +21,12 @@ export interface Memories {
   change(id: string, change: MemoryChange): Promise<Result<MemoryEntry>>;
   get(id: string): Promise<MemoryEntry | undefined>;
   /** Newest first. `before` is the `next` of the page before. */
-  list(query: { search?: string; deleted?: boolean; before?: string; limit?: number }): Promise<{ items: MemoryEntry[]; next: string | null }>;
+  list(query: {
+    search?: string;
+    deleted?: boolean;
+    before?: string;
+    limit?: number;
+  }): Promise<{ items: MemoryEntry[]; next: string | null }>;
   recall(text: string, maxBytes: number): Promise<Recalled>;
 }
 
@@ -46,7 +53,12 @@ export function memoriesOf(database: Database, userId: string): Memories {
       .selectAll()
       .where('folded', '=', row.folded)
       .execute()
-      .then((rows) => rows.find(({ id, kind, status, deleted_at }) => id !== row.id && kind === row.kind && status !== 'done' && deleted_at === null));
+      .then((rows) =>
+        rows.find(
+          ({ id, kind, status, deleted_at }) =>
+            id !== row.id && kind === row.kind && status !== 'done' && deleted_at === null,
+        ),
+      );
   }
 
   return {
@@ -75,7 +87,11 @@ export function memoriesOf(database: Database, userId: string): Memories {
           .where('user_id', '=', userId)
           .where(({ eb, or }) => or([eb('id', '=', replaced ?? ''), eb('deleted_at', '<=', now - RESTORABLE_MS)]))
           .execute();
-        const atLimit = owned(transaction).select('id').where('deleted_at', 'is', null).limit(1).offset(MAX_ENTRIES - 1);
+        const atLimit = owned(transaction)
+          .select('id')
+          .where('deleted_at', 'is', null)
+          .limit(1)
+          .offset(MAX_ENTRIES - 1);
         if (await atLimit.executeTakeFirst()) {
           return fail('resource_exhaustion', `The memory is full, at ${MAX_ENTRIES} entries. Delete some first.`);
         }
@@ -110,10 +126,16 @@ export function memoriesOf(database: Database, userId: string): Memories {
     },
 
     async list({ search, deleted = false, before, limit = 500 }) {
-      let query = owned(db).selectAll().where('deleted_at', deleted ? 'is not' : 'is', null);
+      let query = owned(db)
+        .selectAll()
+        .where('deleted_at', deleted ? 'is not' : 'is', null);
       if (search) query = query.where(contains('folded', fold(search).slice(0, 400)));
       if (before) query = query.where(olderThan('created_at', before));
-      const rows = await query.orderBy('created_at', 'desc').orderBy('id', 'desc').limit(limit + 1).execute();
+      const rows = await query
+        .orderBy('created_at', 'desc')
+        .orderBy('id', 'desc')
+        .limit(limit + 1)
+        .execute();
       const { items, next } = pageOf(rows, limit, 'created_at');
       return { items: items.map(toEntry), next };
     },

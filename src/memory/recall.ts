@@ -53,7 +53,12 @@ export async function recall(database: Database, userId: string, text: string, m
 
   const entries = new Map<string, MemoryEntry>();
   let used = 0;
-  for (const [rows, share] of [[relevant, 0.6], [goals, 0.9], [relevant, 1], [facts, 1]] as const) {
+  for (const [rows, share] of [
+    [relevant, 0.6],
+    [goals, 0.9],
+    [relevant, 1],
+    [facts, 1],
+  ] as const) {
     for (const row of rows) {
       const size = Buffer.byteLength(row.text + (row.deadline ?? '')) + 16;
       // An untrusted fact makes a conversation ask more, so it comes in only where it is needed.

@@ -1,5 +1,6 @@
 const segmenter = new Intl.Segmenter('und', { granularity: 'word' });
-const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}\p{sc=Hangul}]/u;
+const UNSPACED =
+  /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}\p{sc=Hangul}]/u;
 
 /** The form in which two entries are the same. Upper case first, so that "ß" and "SS" meet. */
 export function fold(text: string): string {
@@ -25,7 +26,10 @@ export function coversMostOf(entry: string, search: string): boolean {
 
 /** The distinct words by which a text is indexed and looked up. */
 export function termsOf(text: string): string[] {
-  const bare = fold(text).normalize('NFD').replace(/[\u0300-\u036f]/g, '').normalize('NFC');
+  const bare = fold(text)
+    .normalize('NFD')
+    .replace(/[\u0300-\u036f]/g, '')
+    .normalize('NFC');
   const terms = countedWords(bare).flatMap(({ word }) => word.match(/[\p{L}\p{M}\p{N}]+/u) ?? []);
   return [...new Set(terms)];
 }

@@ -11,7 +11,7 @@ import { scanContextTool } from './scan-context.ts';
 import { scanLogicTool } from './scan-logic.ts';
 import { scanMcpTool } from './scan-mcp.ts';
 import { scanSqlTool } from './scan-sql.ts';
-import type { ToolServices } from './services.ts';
+import type { AppServices, ToolServices } from './services.ts';
 
 /** The tools that need no account or stored state: what `postern mcp` and `/mcp` serve. */
 export function readerTools(settings: Settings, services: ToolServices): Tool[] {
@@ -25,6 +25,13 @@ export function readerTools(settings: Settings, services: ToolServices): Tool[] 
   ];
 }
 
-export function allTools(settings: Settings, services: ToolServices): Tool[] {
-  return [...readerTools(settings, services), sanitizeTool, attachmentTool(services), planTool, ...memoryTools(services), manageMemoryTool(services)];
+export function allTools(settings: Settings, services: AppServices): Tool[] {
+  return [
+    ...readerTools(settings, services),
+    sanitizeTool,
+    attachmentTool(services),
+    planTool,
+    ...memoryTools(services),
+    manageMemoryTool(services),
+  ];
 }

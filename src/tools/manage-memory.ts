@@ -4,13 +4,17 @@ import { defineTool, type Tool } from '../gate/tool.ts';
 import type { Memories, MemoryChange } from '../memory/memories.ts';
 import type { MemoryEntry } from '../memory/types.ts';
 import { entryText } from './memory.ts';
-import type { ToolServices } from './services.ts';
+import type { AppServices } from './services.ts';
 
 export const MANAGE_MEMORY = 'manage_memory';
 
 const deadline = entryText(60).nullable().optional();
 export const newEntrySchema = z.strictObject({ kind: z.enum(['fact', 'goal']), text: entryText(200), deadline });
-export const editSchema = z.strictObject({ text: entryText(200).optional(), deadline, status: z.enum(['active', 'done']).optional() });
+export const editSchema = z.strictObject({
+  text: entryText(200).optional(),
+  deadline,
+  status: z.enum(['active', 'done']).optional(),
+});
 
 const input = z.strictObject({
   change: z.discriminatedUnion('action', [
@@ -44,7 +48,7 @@ async function manage(memories: Memories, change: Management): Promise<Result<Me
 }
 
 /** The Memory page's changes, which pass the gate like a model's. */
-export function manageMemoryTool(services: ToolServices): Tool {
+export function manageMemoryTool(services: AppServices): Tool {
   return defineTool({
     name: MANAGE_MEMORY,
     description: 'Adds, edits, deletes, restores, confirms or dismisses an entry of the memory.',

@@ -6,15 +6,25 @@ import { defineTool, type Effect, type Tool, type ToolContext } from '../gate/to
 import type { Memories } from '../memory/memories.ts';
 import type { MemoryEntry, MemoryKind } from '../memory/types.ts';
 import { coversMostOf, fold } from '../memory/words.ts';
-import type { ToolServices } from './services.ts';
+import type { AppServices } from './services.ts';
 
-export const MEMORY_TOOLS = { remember: 'remember', goal: 'set_goal', done: 'complete_goal', forget: 'forget' } as const;
+export const MEMORY_TOOLS = {
+  remember: 'remember',
+  goal: 'set_goal',
+  done: 'complete_goal',
+  forget: 'forget',
+} as const;
 
 /** One visible line: an entry goes into prompts, and the person who confirms it must see all that it holds. */
 export function entryText(maxLength: number) {
   return z
     .string()
-    .overwrite((text) => text.replace(/[\s\p{Cc}]+/gu, ' ').replace(/(?![\u200c\u200d\ufe0f])\p{Default_Ignorable_Code_Point}/gu, '').trim())
+    .overwrite((text) =>
+      text
+        .replace(/[\s\p{Cc}]+/gu, ' ')
+        .replace(/(?!\u200c|\u200d|\ufe0f)\p{Default_Ignorable_Code_Point}/gu, '')
+        .trim(),
+    )
     .pipe(textArgument(maxLength));
 }
 
@@ -33,17 +43,35 @@ function askedFor(context: ToolContext, name: string, effect: Effect, search: st
   return inUsersWords(context, search) && verdict.decision === 'allow';
 }
 
-async function save(memories: Memories, context: ToolContext, kind: MemoryKind, text: string, deadline?: string): Promise<Result<Outcome>> {
+async function save(
+  memories: Memories,
+  context: ToolContext,
+  kind: MemoryKind,
+  text: string,
+  deadline?: string,
+): Promise<Result<Outcome>> {
   const plainDeadline = deadline === undefined || /^[\d\sT:./-]+$/.test(deadline) || inUsersWords(context, deadline);
   const untrusted = !(plainDeadline && inUsersWords(context, text));
-  const added = await memories.add({ kind, text, deadline: deadline ?? null, untrusted, conversationId: context.conversationId ?? null });
+  const added = await memories.add({
+    kind,
+    text,
+    deadline: deadline ?? null,
+    untrusted,
+    conversationId: context.conversationId ?? null,
+  });
   return added.ok ? ok({ id: added.value.id, result: untrusted ? 'pending' : 'saved' }) : added;
 }
 
 /** Applies the change to the one entry that matches, or proposes it where the user's words do not vouch for it. */
-async function changeOne(memories: Memories, matches: MemoryEntry[], change: 'done' | 'forget', vouched: boolean): Promise<Result<Outcome>> {
+async function changeOne(
+  memories: Memories,
+  matches: MemoryEntry[],
+  change: 'done' | 'forget',
+  vouched: boolean,
+): Promise<Result<Outcome>> {
   const [entry, another] = matches;
-  const rule = change === 'done' ? 'No open goal holds that text.' : 'No entry holds that text as more than half of its words.';
+  const rule =
+    change === 'done' ? 'No open goal holds that text.' : 'No entry holds that text as more than half of its words.';
   if (!entry) return fail('validation', `${rule} Nothing was changed.`);
   if (another) return fail('validation', `${matches.length} entries match, so none was changed. Quote more of one.`);
   const applied = change === 'done' ? ({ status: 'done' } as const) : { deleted: true };
@@ -52,7 +80,7 @@ async function changeOne(memories: Memories, matches: MemoryEntry[], change: 'do
   return ok({ id: entry.id, result: vouched ? (change === 'done' ? 'done' : 'forgotten') : 'pending' });
 }
 
-export function memoryTools(services: ToolServices): Tool[] {
+export function memoryTools(services: AppServices): Tool[] {
   function memoryTool<Input extends z.ZodObject>(
     definition: { name: string; description: string; ownCap: number; input: Input },
     run: (memories: Memories, args: z.output<Input>, context: ToolContext) => Promise<Result<Outcome>>,
@@ -89,7 +117,10 @@ export function memoryTools(services: ToolServices): Tool[] {
         name: MEMORY_TOOLS.goal,
         description: 'Saves a goal of the user.',
         ownCap: 3,
-        input: z.strictObject({ text: entryText(200), deadline: entryText(60).optional().describe('Best as YYYY-MM-DD') }),
+        input: z.strictObject({
+          text: entryText(200),
+          deadline: entryText(60).optional().describe('Best as YYYY-MM-DD'),
+        }),
       },
       (memories, { text, deadline }, context) => save(memories, context, 'goal', text, deadline),
     ),
@@ -101,9 +132,16 @@ export function memoryTools(services: ToolServices): Tool[] {
         input: z.strictObject({ search: entryText(200) }),
       },
       async (memories, { search }, context) => {
-        const open = (await memories.list({ search })).items.filter(({ kind, status }) => kind === 'goal' && status === 'active');
+        const open = (await memories.list({ search })).items.filter(
+          ({ kind, status }) => kind === 'goal' && status === 'active',
+        );
         const exact = open.filter(({ text }) => fold(text) === fold(search));
-        return changeOne(memories, exact.length > 0 ? exact : open, 'done', askedFor(context, 'mark_done', 'changes', search));
+        return changeOne(
+          memories,
+          exact.length > 0 ? exact : open,
+          'done',
+          askedFor(context, 'mark_done', 'changes', search),
+        );
       },
     ),
     memoryTool(
@@ -111,7 +149,9 @@ export function memoryTools(services: ToolServices): Tool[] {
         name: MEMORY_TOOLS.forget,
         description: 'Deletes one fact or goal. The search text must quote more than half of it.',
         ownCap: 3,
-        input: z.strictObject({ search: entryText(200).refine((text) => text.length >= 10, 'must have at least 10 characters') }),
+        input: z.strictObject({
+          search: entryText(200).refine((text) => text.length >= 10, 'must have at least 10 characters'),
+        }),
       },
       async (memories, { search }, context) => {
         const { items } = await memories.list({ search, limit: 10_000 });

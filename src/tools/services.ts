@@ -10,9 +10,13 @@ import type { PageReader } from '../web/page-reader.ts';
 /** What tools use. Each is made on first use, so that listing the tools loads none of it. */
 export interface ToolServices {
   pageReader(): Promise<PageReader>;
-  memories(userId: string): Memories;
   /** Undefined while no model is set. */
   model(): Promise<Result<ChatModel | undefined>>;
+}
+
+/** What the tools that only a running app has use besides. */
+export interface AppServices extends ToolServices {
+  memories(userId: string): Memories;
 }
 
 /** The private hosts that this caller's readers may reach. */

@@ -27,7 +27,9 @@ function readTag(text: string, ended: boolean): Reading {
   const upper = word.toUpperCase();
   if (!colon) {
     const rest = text.slice(opening.length);
-    const mayGoOn = TAG_NAMES.some((name) => (rest === '' ? name.startsWith(upper) : name === upper && /^ {1,2}$/.test(rest)));
+    const mayGoOn = TAG_NAMES.some((name) =>
+      rest === '' ? name.startsWith(upper) : name === upper && /^ {1,2}$/.test(rest),
+    );
     return mayGoOn ? unsure : 'text';
   }
   const name = TAG_NAMES.find((candidate) => candidate === upper);
@@ -39,7 +41,9 @@ function readTag(text: string, ended: boolean): Reading {
     if (text[at] !== ']' || --depth > 0) continue;
     // Only the next character tells a tag from a Markdown link.
     if (at + 1 === text.length && !ended) return 'unsure';
-    return text[at + 1] === '(' ? 'text' : { tag: { name, body: text.slice(opening.length, at).trim() }, length: at + 1 };
+    return text[at + 1] === '('
+      ? 'text'
+      : { tag: { name, body: text.slice(opening.length, at).trim() }, length: at + 1 };
   }
   return unsure;
 }

@@ -26,7 +26,11 @@ const entrySchema = z.object({
 const ENTRY = { returns: entrySchema };
 const LIST = {
   returns: itemsOf(entrySchema).extend({ next: z.string().nullable() }),
-  query: { q: 'Text that an entry must hold', deleted: '1 for deleted entries', before: 'The `next` of the page before' },
+  query: {
+    q: 'Text that an entry must hold',
+    deleted: '1 for deleted entries',
+    before: 'The `next` of the page before',
+  },
 };
 const ACTIONS = {
   restore: 'Bring back a deleted entry',
@@ -44,7 +48,9 @@ export function memoryRoutes(app: App): Hono<Env> {
       const { q: search, deleted, before } = c.req.query();
       return c.json(await memoriesOf(c).list({ search, before, deleted: deleted === '1' }));
     })
-    .post('/', about('Add a fact or a goal', ENTRY), jsonBody(newEntrySchema), (c) => manage(c, { action: 'add', ...c.req.valid('json') }))
+    .post('/', about('Add a fact or a goal', ENTRY), jsonBody(newEntrySchema), (c) =>
+      manage(c, { action: 'add', ...c.req.valid('json') }),
+    )
     .get('/export', about('Download every entry', { returns: 'application/json' }), async (c) => {
       const { items } = await memoriesOf(c).list({ limit: MAX_ENTRIES * 2 });
       return download(c, 'postern-memory.json', 'application/json', JSON.stringify({ items }, null, 2));
@@ -56,7 +62,9 @@ export function memoryRoutes(app: App): Hono<Env> {
     .patch('/:id', about('Edit an entry', ENTRY), jsonBody(editSchema), (c) =>
       manage(c, { action: 'edit', id: c.req.param('id'), ...c.req.valid('json') }),
     )
-    .delete('/:id', about('Delete an entry; it can be restored for 30 days', ENTRY), (c) => manage(c, { action: 'delete', id: c.req.param('id') }));
+    .delete('/:id', about('Delete an entry; it can be restored for 30 days', ENTRY), (c) =>
+      manage(c, { action: 'delete', id: c.req.param('id') }),
+    );
   for (const action of ['restore', 'confirm', 'dismiss'] as const) {
     routes.post(`/:id/${action}`, about(ACTIONS[action], ENTRY), (c) => manage(c, { action, id: c.req.param('id') }));
   }

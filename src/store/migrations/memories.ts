@@ -24,7 +24,11 @@ export async function memories(schema: SchemaModule, db: Database): Promise<void
     .addColumn('deleted_at', 'bigint')
     .execute();
   await schema.createIndex('memories_by_text').on('memories').columns(['user_id', 'folded']).execute();
-  await schema.createIndex('memories_by_age').on('memories').columns(['user_id', 'kind', 'status', 'created_at']).execute();
+  await schema
+    .createIndex('memories_by_age')
+    .on('memories')
+    .columns(['user_id', 'kind', 'status', 'created_at'])
+    .execute();
 
   const statements = [
     `create virtual table memory_index using fts5 (terms, content = 'memories', content_rowid = 'seq',
