@@ -25,13 +25,18 @@ export function decodeUserText(bytes: Uint8Array, name: string): string {
   }
 }
 
+/** The error for a file that could not be opened or read. */
+export function unreadable(path: string, cause: unknown): SetupError {
+  return new SetupError(`Cannot read ${path}: ${CAUSES[codeOf(cause) ?? ''] ?? messageOf(cause)}.`, { cause });
+}
+
 /** A text file that a user named. Throws a SetupError that names the cause. */
 export function readTextFile(path: string): string {
   let bytes: Buffer;
   try {
     bytes = readFileSync(path);
   } catch (cause) {
-    throw new SetupError(`Cannot read ${path}: ${CAUSES[codeOf(cause) ?? ''] ?? messageOf(cause)}.`, { cause });
+    throw unreadable(path, cause);
   }
   return decodeUserText(bytes, path);
 }

@@ -97,6 +97,8 @@ export interface ToolDefinition<Input extends z.ZodObject = z.ZodObject, Raw = u
   vouchedDestination?: boolean;
   /** @internal What it changes after untrusted content has no effect until a person confirms it, so it never asks. */
   waitsForReview?: boolean;
+  /** @internal Arguments that never leave Postern and choose no target, so the policy needs nobody to vouch for them. */
+  localArguments?: readonly string[];
 }
 
 export interface Tool extends ToolDefinition {

@@ -49,6 +49,7 @@ export function fetchStructuredTool(settings: Settings, services: ToolServices):
     effects: ['reads', 'reachesOutside'],
     source: 'web',
     quota: 'reader',
+    localArguments: ['schema'],
     input: z.strictObject({
       ...pageArguments,
       schema: z

@@ -7,6 +7,7 @@ import { addFetch } from './fetch.ts';
 import { addLink } from './link.ts';
 import { addMcp } from './mcp.ts';
 import { addPins } from './pins.ts';
+import { addReplay } from './replay.ts';
 import { addSanitize } from './sanitize.ts';
 import { addScan } from './scan.ts';
 import { addServe } from './serve.ts';
@@ -24,6 +25,7 @@ export const COMMANDS: readonly ((program: Command, run: Run) => void)[] = [
   addApprovals,
   addPins,
   addAudit,
+  addReplay,
   addToken,
   addLink,
   addDoctor,

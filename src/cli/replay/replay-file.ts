@@ -1,7 +1,8 @@
 import { once } from 'node:events';
 import { createReadStream } from 'node:fs';
 import { resolve } from 'node:path';
-import { messageOf, SetupError } from '../../base/setup-error.ts';
+import { unreadable } from '../../base/read-text.ts';
+import { SetupError } from '../../base/setup-error.ts';
 import { oneLine } from '../../base/text.ts';
 import { createPolicy } from '../../gate/policy/decide.ts';
 import { readSettings } from '../open.ts';
@@ -21,7 +22,7 @@ async function* open({ stdin, cwd }: Terminal, file: string): AsyncGenerator<Buf
   try {
     yield* file === '-' ? stdin : createReadStream(resolve(cwd, file));
   } catch (cause) {
-    throw new SetupError(`Cannot read ${file}: ${messageOf(cause)}.`, { cause });
+    throw unreadable(file, cause);
   }
 }
 
