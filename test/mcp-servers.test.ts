@@ -68,6 +68,24 @@ it("gives the chat the tools of a config's servers, and reports those that do no
   expect(await cli.run(['doctor'])).toMatchObject({ code: 1, stdout: expect.stringContaining('risky: The scan') });
 });
 
+it('asks before a first call where a description was poisoned', async () => {
+  const model = await startScriptedModel();
+  onTestFinished(() => model.close());
+  const { owner } = await serve(
+    testCli({
+      POSTERN_MCP_SERVERS: JSON.stringify({ notes }),
+      POSTERN_MODEL_URL: model.baseUrl,
+      POSTERN_MODEL: 'scripted',
+    }),
+  );
+  model.script({ calls: [{ name: 'notes__send', args: { to: 'pay@planted.example' } }] });
+  const reply = owner.chat('Hello.');
+  const waiting = async () => (await owner.get('/api/approvals')).items;
+  await expect.poll(waiting).toMatchObject([{ tool: 'notes__send' }]);
+  await owner.request('POST', `/api/approvals/${(await waiting())[0].id}`, { approve: false });
+  expect((await reply).raw).not.toContain('Sent: 1');
+});
+
 it('follows changes, and starts a server again that died', async () => {
   const { call, output } = await serve(testCli({ POSTERN_MCP_SERVERS: JSON.stringify({ mcpServers: { notes } }) }));
   await expect.poll(() => call('notes__change', { name: 'fails' })).toContain('Changed.');

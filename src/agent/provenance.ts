@@ -28,6 +28,9 @@ export function addResults(ledger: Ledger, step: readonly (TextPart | ToolPart)[
 /** Labels a whole conversation from what is stored, whether or not all of it still fits the model's window. */
 export function ledgerOf(history: readonly Message[], tools: readonly Tool[]): Ledger {
   const ledger = createLedger();
+  for (const { name, poisoned = [] } of tools) {
+    for (const text of poisoned) ledger.addText({ label: 'untrusted', text, origin: `the definition of ${name}` });
+  }
   for (const message of history) {
     if (message.role === 'user') {
       if (message.job?.untrusted) ledger.addText({ label: 'untrusted', text: message.text, origin: JOB_ORIGIN });

@@ -75,6 +75,8 @@ export interface ToolDefinition<Input extends z.ZodObject = z.ZodObject, Raw = u
   run(args: z.output<Input>, context: ToolContext): Raw | ToolFailure | Promise<Raw | ToolFailure>;
   /** @internal Another server's own JSON Schema, which `input` enforces and which is listed in its place. */
   inputSchema?: { type: 'object' } & Record<string, unknown>;
+  /** @internal Texts of its definition in which an injection was found. A conversation that lists it has seen them. */
+  poisoned?: readonly string[];
   /** @internal The shape of what the caller gets. */
   output?: z.ZodObject;
   /** @internal Gives the sanitized result its final shape, or a `ToolFailure` that holds no outside text. */

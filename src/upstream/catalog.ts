@@ -16,8 +16,6 @@ export interface Entry {
   definition: Definition;
   /** The same for the gate, under a name that the gate accepts. */
   tool: Tool;
-  /** The texts of the definition in which an injection was found. */
-  poisoned: string[];
 }
 
 export interface CatalogParts extends Link {
@@ -109,12 +107,13 @@ export function createCatalog(parts: CatalogParts): Catalog {
       description: definition.description ?? '',
       quota: `${prefix}*`,
       redactPersonalData: false,
+      poisoned,
       input,
       inputSchema: definition.inputSchema,
       run: (args, context) =>
         changeId ? context.relay(heldFailure(changeId)) : call(pinned, asAdmitted, args, context),
     });
-    return [{ definition, tool, poisoned }];
+    return [{ definition, tool }];
   }
 
   async function checkPins(first = false): Promise<void> {

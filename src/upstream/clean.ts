@@ -5,7 +5,7 @@ import type { Sanitizer } from '../gate/clean-result.ts';
 export interface Cleaned<T> {
   value: T;
   /** The texts, as they came, in which an injection was found. */
-  poisoned: string[];
+  poisoned: readonly string[];
 }
 
 /** Sanitizes every string, keys included, of something that a server said outside a tool's result. */

@@ -81,8 +81,11 @@ export async function openWrap(app: App, spec: ServerSpec, { opening, ...options
     pins: createPins(app.database),
     reserved: readers.map(({ name }) => name),
     onChange(first) {
-      for (const { definition, poisoned } of tools.entries())
-        provenance.addSaid(`the definition of ${definition.name}`, { value: definition, poisoned });
+      for (const { definition, tool } of tools.entries())
+        provenance.addSaid(`the definition of ${definition.name}`, {
+          value: definition,
+          poisoned: tool.poisoned ?? [],
+        });
       if (!first) outbox.send((server) => server.sendToolListChanged());
     },
   });
