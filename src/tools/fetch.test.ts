@@ -88,6 +88,11 @@ describe('fetch', () => {
     });
   });
 
+  it('reads only the start of a page with a million tags, and says so', async () => {
+    const { call } = await setUp(`<p>Bees dance.</p>${'</b>'.repeat(1_000_000)}<p>The end.`);
+    expect(succeeded(await call({}))).toMatchObject({ content: 'Bees dance.', metadata: { truncated: true } });
+  });
+
   it('says how to get the rest of a page that needs a browser', async () => {
     const { call } = await setUp('<title>App</title><div id=root></div><script src=a.js></script>');
     expect(succeeded(await call({})).metadata).toMatchObject({

@@ -9,7 +9,7 @@ import { sanitizationSchema } from './sanitization-schema.ts';
 import { allowedHosts, type ToolServices } from './services.ts';
 
 interface Fetched {
-  page: PageFacts & { content: string; isCut: boolean };
+  page: PageFacts & { content: string; isCut: boolean; isAbridged?: boolean };
   hidden: string[];
 }
 
@@ -78,8 +78,8 @@ export function fetchTool(settings: Settings, services: ToolServices): Tool {
           maxChars: charsToRead(resultChars),
         });
         if (!read.ok) return relay(read);
-        const { content, isCut, hidden } = read.value;
-        fetched = { page: { ...factsOf(read.value), content, isCut }, hidden };
+        const { content, isCut, isAbridged, hidden } = read.value;
+        fetched = { page: { ...factsOf(read.value), content, isCut, isAbridged }, hidden };
         for (const key of new Set([url, read.value.url].map(keyOf))) {
           // Markers can be longer than what they replace, so a page of less than one part may still come in two.
           if (content.length > part_chars / 2) cache.set(key, fetched, content.length + ENTRY_CHARS);
@@ -98,11 +98,11 @@ export function fetchTool(settings: Settings, services: ToolServices): Tool {
         const message = `There is no part ${part}: the page ends with part ${parts.length}.`;
         return new ToolFailure(fail('validation', message).error, false);
       }
-      const truncated = page.isCut || kept.length < page.content.length;
+      const truncated = page.isCut || page.isAbridged || kept.length < page.content.length;
       const isLast = part === parts.length;
       const metadata = pageMetadata(page, content.length, [
         !isLast && `This is part ${part} of ${parts.length}. For the next, call again with "part": ${part + 1}.`,
-        isLast && truncated && `The page goes on, but only its first ${resultChars} characters are kept.`,
+        isLast && truncated && `The page goes on, but at most its first ${resultChars} characters are kept.`,
       ]);
       return { url: page.url, content, sanitization, metadata: { ...metadata, part, parts: parts.length, truncated } };
     },

@@ -27,6 +27,8 @@ export interface Document extends Content {
   originalLength: number;
   /** Whether content was dropped at `maxChars`. */
   isCut: boolean;
+  /** Whether the source had more tags or rows than are read. */
+  isAbridged?: boolean;
   /** The values that the page's markup gives for `schema`. */
   fields?: Record<string, string | null>;
   /** Only for HTML. `refresh` is where a page with next to no content sends its reader. */
@@ -36,18 +38,32 @@ export interface Document extends Content {
 export type Reading = Document | { styleSheetUrls: string[] };
 
 const STUB_CHARS = 300;
+/** Several times what a page needs for the content that is kept of it. Parsing millions would take a minute. */
+const MAX_MARKS = 250_000;
+
+/** The text before the first `mark` that is one too many. */
+function abridge(text: string, mark: string): string {
+  let at = -1;
+  for (let count = 0; count <= MAX_MARKS; count++) {
+    at = text.indexOf(mark, at + 1);
+    if (at < 0) return text;
+  }
+  return text.slice(0, at);
+}
 
 function documentOf(read: Content, originalLength: number, { maxChars }: DocumentRequest): Document {
   return { ...read, content: cut(read.content, maxChars), originalLength, isCut: read.content.length > maxChars };
 }
 
-function readPage(html: string, request: DocumentRequest): Reading {
+function readPage(source: string, request: DocumentRequest): Reading {
+  const html = abridge(source, '<');
   const { url, format, schema, styleSheets } = request;
   const styleSheetUrls = styleSheets ? [] : linkedStyleSheets(html, url);
   if (styleSheetUrls.length > 0) return { styleSheetUrls };
   const { isShell, ...read } = readHtml(html, { url, format, styleSheets });
   return {
-    ...documentOf(read, html.length, request),
+    ...documentOf(read, source.length, request),
+    isAbridged: html.length < source.length,
     fields: schema && findFields(html, { url, fields: schema, styleSheets }),
     html: { isShell, refresh: read.content.length < STUB_CHARS ? refreshTarget(html) : undefined },
   };
@@ -66,8 +82,10 @@ export async function readDocument(request: DocumentRequest): Promise<Result<Rea
   const text = decodeText(body, contentType);
   const kind = textKind(text, contentType, url);
   if (kind === 'html') return ok(readPage(text, request));
-  const feed = kind === 'feed' ? readFeed(text, request) : undefined;
-  if (feed) return ok(documentOf(feed, text.length, request));
-  const content = kind === 'csv' || kind === 'tsv' ? readCsv(text, format, kind === 'tsv' ? '\t' : undefined) : text;
-  return ok(documentOf({ title: '', content, hidden: [] }, text.length, request));
+  const plain = (content: string): Content => ({ title: '', content, hidden: [] });
+  if (kind === 'json' || kind === 'text') return ok(documentOf(plain(text), text.length, request));
+  const kept = abridge(text, kind === 'feed' ? '<' : '\n');
+  const read =
+    kind === 'feed' ? readFeed(kept, request) : plain(readCsv(kept, format, kind === 'tsv' ? '\t' : undefined));
+  return ok({ ...documentOf(read, text.length, request), isAbridged: kept.length < text.length });
 }
