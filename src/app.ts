@@ -76,7 +76,7 @@ export async function openApp({
   const { limits } = settings;
   const database = await openDatabase(settings.dataDir);
   const vault = createVault(database, settings.secret);
-  const accounts = createAccounts(database);
+  const accounts = createAccounts(database, vault, settings, logger);
   const audit = { ...createAuditLog(database), ...createAuditReader(database) };
   const approvals = createApprovals(database, limits.approvalMs);
   const grants = createGrants(database);

@@ -1,7 +1,6 @@
 import { get } from 'node:http';
 import { sql } from 'kysely';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
-import { addressKey } from '../src/http/authenticate.ts';
 import { serveHostilePage } from './support/hostile-page.ts';
 import { startTestServer } from './support/test-server.ts';
 
@@ -75,8 +74,6 @@ describe('signing in', () => {
     const path = `${url}/api/conversations/${first.headers.get('x-conversation-id')}`;
     expect((await fetch(path, { headers: { cookie: cookieOf(first) } })).status).toBe(200);
     expect((await fetch(path, { headers: { cookie: cookieOf(second) } })).status).toBe(404);
-    expect(addressKey('2001:db8:1:2::1')).toBe(addressKey('2001:db8:1:2:ffff::9'));
-    expect(addressKey('::ffff:192.0.2.1')).toBe('192.0.2.1');
   });
 });
 

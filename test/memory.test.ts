@@ -85,7 +85,7 @@ describe('intents', () => {
       const { text, raw } = await client.chat('A private fact?!');
       expect([text, raw.includes('authorization')]).toEqual(['Hi', true]);
       expect(model.requests.at(-1)?.messages[0]?.content).not.toContain('A private fact');
-      expect((await client.request('GET', '/api/memories')).ok).toBe(false);
+      expect((await client.request('POST', '/api/memories', { kind: 'fact', text: 'planted' })).status).toBe(403);
     }
     expect((await owner.get('/api/memories')).items).toHaveLength(1);
   });

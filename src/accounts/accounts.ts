@@ -1,144 +1,79 @@
-import { createHash, randomBytes } from 'node:crypto';
-import { type Caller, OWNER, type Tier } from '../base/caller.ts';
-import { isoTime, shortId } from '../base/ids.ts';
+import type { Caller } from '../base/caller.ts';
+import { ok, type Result } from '../base/failure.ts';
+import { lazy } from '../base/lazy.ts';
+import type { Logger } from '../base/logger.ts';
+import { createDatabaseQuota } from '../quota/database-quota.ts';
 import type { Database } from '../store/database.ts';
+import type { Vault } from '../vault/vault.ts';
+import { addressOf } from './addresses.ts';
+import { type Admission, createAdmission } from './admission.ts';
+import { type Credentials, createCredentials, LOGIN_COOKIE } from './credentials.ts';
+import { createLinks, type Links } from './links.ts';
+import type { Signing } from './signing.ts';
+import type { Tables } from './tables.ts';
+import { createThrottle } from './throttle.ts';
+import { createUsers, type Users } from './users.ts';
 
-/** `link` is exchanged once for a `login`, which a cookie holds. The two kinds of token are bearer tokens. */
-export type CredentialKind = 'link' | 'login' | 'token' | 'tools-token';
+export { OWNER_USER } from './users.ts';
 
-type Tables = {
-  users: { id: string; name: string; tier: Tier; created_at: number };
-  credentials: {
-    id: string;
-    user_id: string;
-    kind: CredentialKind;
-    name: string;
-    secret_hash: string;
-    created_at: number;
-    expires_at: number | null;
-  };
-};
-
-export interface TokenInfo {
-  id: string;
-  name: string;
-  toolsOnly: boolean;
-  createdAt: string;
+export interface AccountSettings {
+  host: string;
+  port: number;
+  publicUrl?: string;
+  githubClientId?: string;
+  githubClientSecret?: string;
+  oidcIssuer?: string;
+  oidcAudience: string[];
+  oidcJwksUrl?: string;
 }
 
-export interface Accounts {
-  /** Makes the user unless they exist. */
-  ensureUser(user: { id: string; name: string; tier: Tier }): Promise<void>;
-  nameOf(userId: string): Promise<string | undefined>;
-  /** Returns the secret, which is stored only as a hash and cannot be shown again. */
-  issue(userId: string, kind: CredentialKind, name?: string): Promise<string>;
-  /** Uses up a link and returns the secret of a new login. */
-  redeemLink(secret: string): Promise<string | undefined>;
-  authenticate(secret: string, kinds: readonly CredentialKind[]): Promise<Caller | undefined>;
-  /** The caller as they stand now. One who presented no credential (local, or a guest) has none to lose. */
-  verify(caller: Caller): Promise<Caller | undefined>;
-  /** For work that a user set up earlier: their caller at today's tier, or undefined once they have no access. */
-  callerById(userId: string): Promise<Caller | undefined>;
-  listTokens(userId: string): Promise<TokenInfo[]>;
-  revoke(userId: string, credentialId: string): Promise<boolean>;
+export interface Accounts extends Users, Credentials {
+  links: Links;
+  admission: Admission;
+  /** Whose API token or OIDC token this is. A JWT that is refused says why. */
+  callerByBearer(token: string): Promise<Result<Caller | undefined>>;
+  /** The key that signs a cookie. */
+  cookieKey(name: string): Promise<string>;
+  /** Loads better-auth. */
+  signing(): Promise<Signing>;
 }
 
-export const OWNER_USER = { id: OWNER.id, name: 'Owner', tier: OWNER.tier };
-export const TOKEN_KINDS = ['token', 'tools-token'] as const;
-export const LIFETIME_MS: Partial<Record<CredentialKind, number>> = { link: 60 * 60_000, login: 30 * 86_400_000 };
-
-const hashOf = (secret: string): string => createHash('sha256').update(secret).digest('hex');
-
-export function createAccounts(database: Database): Accounts {
+export function createAccounts(database: Database, vault: Vault, settings: AccountSettings, logger: Logger): Accounts {
+  const { githubClientId: clientId, githubClientSecret: clientSecret, oidcIssuer: issuer } = settings;
   const db = database.withTables<Tables>();
+  const users = createUsers(db);
+  const credentials = createCredentials(db, users);
+  const links = createLinks(db);
+  const admission = createAdmission(vault, links);
+  const cookieKey = async (name: string): Promise<string> => (await vault.signingKey(name)).toString('base64url');
 
-  async function findCaller(column: 'credentials.id' | 'secret_hash', value: string, kinds: readonly CredentialKind[]) {
-    const row = await db
-      .selectFrom('credentials')
-      .innerJoin('users', 'users.id', 'credentials.user_id')
-      .select(['credentials.id', 'user_id', 'tier', 'kind', 'expires_at'])
-      .where(column, '=', value)
-      .executeTakeFirst();
-    if (!row || !kinds.includes(row.kind) || (row.expires_at !== null && row.expires_at <= Date.now()))
-      return undefined;
-    return { id: row.user_id, tier: row.tier, credentialId: row.id, toolsOnly: row.kind === 'tools-token' };
+  const oidc =
+    issuer &&
+    lazy(async () => {
+      const { createOidcVerifier } = await import('./oidc.ts');
+      return createOidcVerifier({ issuer, audiences: settings.oidcAudience, jwksUrl: settings.oidcJwksUrl });
+    });
+
+  const signing = lazy(async () =>
+    (await import('./signing.ts')).createSigning({
+      db,
+      users,
+      credentials,
+      links,
+      admission,
+      logger,
+      throttle: createThrottle(createDatabaseQuota(database)),
+      secret: await cookieKey(LOGIN_COOKIE),
+      origin: addressOf(settings, settings.port),
+      github: clientId && clientSecret ? { clientId, clientSecret } : undefined,
+    }),
+  );
+
+  async function callerByBearer(token: string): Promise<Result<Caller | undefined>> {
+    if (!oidc || !token.includes('.')) return ok(await credentials.callerByToken(token));
+    const identity = await (await oidc())(token);
+    return identity.ok ? ok(await credentials.callerByOidc(identity.value)) : identity;
   }
 
-  const accounts: Accounts = {
-    async ensureUser(user) {
-      await db
-        .insertInto('users')
-        .values({ ...user, created_at: Date.now() })
-        .onConflict((conflict) => conflict.column('id').doNothing())
-        .execute();
-    },
-
-    async nameOf(userId) {
-      return (await db.selectFrom('users').select('name').where('id', '=', userId).executeTakeFirst())?.name;
-    },
-
-    async issue(userId, kind, name = '') {
-      const secret = `pst_${randomBytes(32).toString('base64url')}`;
-      const now = Date.now();
-      const lifetime = LIFETIME_MS[kind];
-      await db.deleteFrom('credentials').where('expires_at', '<=', now).execute();
-      await db
-        .insertInto('credentials')
-        .values({
-          id: shortId(),
-          user_id: userId,
-          kind,
-          name,
-          secret_hash: hashOf(secret),
-          created_at: now,
-          expires_at: lifetime === undefined ? null : now + lifetime,
-        })
-        .execute();
-      return secret;
-    },
-
-    async redeemLink(secret) {
-      const link = await findCaller('secret_hash', hashOf(secret), ['link']);
-      // Only the one who deletes the link gets the login.
-      return link && (await accounts.revoke(link.id, link.credentialId)) ? accounts.issue(link.id, 'login') : undefined;
-    },
-
-    authenticate: (secret, kinds) => findCaller('secret_hash', hashOf(secret), kinds),
-
-    verify: async (caller) =>
-      caller.credentialId === undefined
-        ? caller
-        : findCaller('credentials.id', caller.credentialId, ['login', ...TOKEN_KINDS]),
-
-    callerById: async (userId) =>
-      userId === OWNER.id
-        ? OWNER
-        : db.selectFrom('users').select(['id', 'tier']).where('id', '=', userId).executeTakeFirst(),
-
-    async listTokens(userId) {
-      const rows = await db
-        .selectFrom('credentials')
-        .select(['id', 'name', 'kind', 'created_at'])
-        .where('user_id', '=', userId)
-        .where('kind', 'in', TOKEN_KINDS)
-        .orderBy('created_at')
-        .execute();
-      return rows.map(({ id, name, kind, created_at }) => ({
-        id,
-        name,
-        toolsOnly: kind === 'tools-token',
-        createdAt: isoTime(created_at),
-      }));
-    },
-
-    async revoke(userId, credentialId) {
-      const { numDeletedRows } = await db
-        .deleteFrom('credentials')
-        .where('user_id', '=', userId)
-        .where('id', '=', credentialId)
-        .executeTakeFirstOrThrow();
-      return numDeletedRows > 0;
-    },
-  };
-  return accounts;
+  return { ...users, ...credentials, links, admission, callerByBearer, cookieKey, signing };
 }

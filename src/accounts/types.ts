@@ -9,6 +9,7 @@ export const SIGN_IN_METHODS = ['password', 'github', 'oidc'] as const;
 export type SignInMethod = (typeof SIGN_IN_METHODS)[number];
 
 export const PASSWORD_LENGTH = { min: 8, max: 128 };
+export const MAX_TOKEN_DAYS = 3650;
 
 export interface SignInOptions {
   /** Anyone may sign up, with no invitation. */

@@ -14,6 +14,12 @@ export interface Meter {
   peek: Check;
 }
 
+/** The counter of one caller's use of one tool. */
+export function quotaCounter(limits: Limits, caller: Caller, metered: Metered): Counter {
+  const limit = caller.tier === 'owner' ? Number.POSITIVE_INFINITY : quotaRow(limits, metered)[caller.tier];
+  return { key: `${metered.name} ${caller.quotaKey ?? caller.id}`, limit, windowMs: limits.windowMs };
+}
+
 export function createMeter(limits: Limits, store: QuotaStore): Meter {
   const breaker = createBreaker();
 
@@ -22,10 +28,8 @@ export function createMeter(limits: Limits, store: QuotaStore): Meter {
     async (caller, metered) => {
       if (caller.tier === 'owner') return ok(undefined);
       const { name } = metered;
-      const row = quotaRow(limits, metered);
-      const key = `${name} ${caller.quotaKey ?? caller.id}`;
-      const quota: Counter = { key, limit: row[caller.tier], windowMs: limits.windowMs };
-      const throttle: Counter = { key: name, limit: row.throttle, windowMs: 60_000 };
+      const quota = quotaCounter(limits, caller, metered);
+      const throttle: Counter = { key: name, limit: quotaRow(limits, metered).throttle, windowMs: 60_000 };
 
       const full = await breaker(() => store[operation]([quota, throttle]));
       if (!full.ok) return full;

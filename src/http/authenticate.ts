@@ -2,75 +2,76 @@ import { randomUUID } from 'node:crypto';
 import { getConnInfo } from '@hono/node-server/conninfo';
 import type { Context, MiddlewareHandler } from 'hono';
 import { deleteCookie, getSignedCookie, setSignedCookie } from 'hono/cookie';
-import ipaddr from 'ipaddr.js';
-import { LIFETIME_MS, TOKEN_KINDS } from '../accounts/accounts.ts';
+import { clientAddress } from '../accounts/addresses.ts';
+import { GUEST_PREFIX, LOGIN_COOKIE, LOGIN_SECONDS } from '../accounts/credentials.ts';
+import { OIDC_USER_PREFIX } from '../accounts/users.ts';
 import type { App } from '../app.ts';
 import type { Caller } from '../base/caller.ts';
-import { fail } from '../base/failure.ts';
+import { fail, ok, type Result } from '../base/failure.ts';
 import { databaseDown } from '../gate/breaker.ts';
 import { type Env, refuse } from './context.ts';
 
-type CookieName = 'postern_login' | 'postern_guest';
+const GUEST_COOKIE = 'postern_guest';
 
-export async function writeCookie(app: App, c: Context<Env>, name: CookieName, value: string): Promise<void> {
-  await setSignedCookie(c, name, value, await app.vault.signingKey(name), {
+// Hono and better-auth sign a cookie in the same way, so each reads the logins of the other.
+async function writeCookie(app: App, c: Context<Env>, name: string, value: string): Promise<void> {
+  await setSignedCookie(c, name, value, await app.accounts.cookieKey(name), {
     httpOnly: true,
     sameSite: 'Lax',
     secure: app.settings.publicUrl?.startsWith('https:'),
     path: '/',
-    maxAge: (LIFETIME_MS.login ?? 0) / 1000,
+    maxAge: LOGIN_SECONDS,
   });
 }
 
+async function readCookie(app: App, c: Context<Env>, name: string): Promise<string | undefined> {
+  return (await getSignedCookie(c, await app.accounts.cookieKey(name), name)) || undefined;
+}
+
+export function writeLoginCookie(app: App, c: Context<Env>, login: string): Promise<void> {
+  return writeCookie(app, c, LOGIN_COOKIE, login);
+}
+
 export function clearLoginCookie(c: Context<Env>): void {
-  deleteCookie(c, 'postern_login', { path: '/' });
+  deleteCookie(c, LOGIN_COOKIE, { path: '/' });
 }
 
-async function readCookie(app: App, c: Context<Env>, name: CookieName): Promise<string | undefined> {
-  return (await getSignedCookie(c, await app.vault.signingKey(name), name)) || undefined;
-}
-
-/** One household has a whole IPv6 /64. */
-export function addressKey(address: string): string {
-  const parsed = ipaddr.process(address);
-  return parsed instanceof ipaddr.IPv6 ? `${parsed.parts.slice(0, 4).join(':')}/64` : parsed.toString();
+/** What guests and wrong passwords are counted by. */
+export function addressOfClient({ settings }: App, c: Context<Env>): string {
+  return clientAddress(getConnInfo(c).remote.address ?? '', c.req.header('x-forwarded-for'), settings.trustedProxies);
 }
 
 /** A guest's chats belong to their cookie, and their quota to their address. */
 async function guest(app: App, c: Context<Env>): Promise<Caller> {
-  let id = await readCookie(app, c, 'postern_guest');
+  let id = await readCookie(app, c, GUEST_COOKIE);
   if (!id) {
     id = randomUUID();
-    await writeCookie(app, c, 'postern_guest', id);
+    await writeCookie(app, c, GUEST_COOKIE, id);
   }
-  return { id: `guest:${id}`, tier: 'guest', quotaKey: addressKey(getConnInfo(c).remote.address ?? '::') };
+  return { id: GUEST_PREFIX + id, tier: 'guest', quotaKey: addressOfClient(app, c) };
 }
 
-async function identify(app: App, c: Context<Env>): Promise<Caller | undefined> {
+async function identify(app: App, c: Context<Env>): Promise<Result<Caller | undefined>> {
   const header = c.req.header('authorization');
   if (header !== undefined) {
     const token = /^Bearer +(\S+)$/i.exec(header)?.[1];
-    return token === undefined ? undefined : app.accounts.authenticate(token, TOKEN_KINDS);
+    return token === undefined ? ok(undefined) : app.accounts.callerByBearer(token);
   }
-  const login = await readCookie(app, c, 'postern_login');
-  const user = login === undefined ? undefined : await app.accounts.authenticate(login, ['login']);
-  return user ?? (app.settings.guests ? guest(app, c) : undefined);
+  const login = await readCookie(app, c, LOGIN_COOKIE);
+  const user = login === undefined ? undefined : await app.accounts.callerByLogin(login);
+  return ok(user ?? (app.settings.guests ? await guest(app, c) : undefined));
 }
 
 /** Sets `caller`, from a bearer token, a login cookie or, where guests are on, nothing. */
 export function authenticate(app: App): MiddlewareHandler<Env> {
   return async (c, next) => {
-    let caller: Caller | undefined;
-    try {
-      caller = await identify(app, c);
-    } catch (cause) {
-      return refuse(c, databaseDown(cause));
-    }
-    if (!caller) {
-      const next = 'Open a link from "postern link", or send a bearer token from "postern token create".';
+    const caller = await identify(app, c).catch(databaseDown);
+    if (!caller.ok) return refuse(c, caller);
+    if (!caller.value) {
+      const next = 'Sign in, or send a bearer token. The owner can run "postern link" or "postern token create".';
       return refuse(c, fail('authentication', `You are not signed in. ${next}`));
     }
-    c.set('caller', caller);
+    c.set('caller', caller.value);
     return next();
   };
 }
@@ -84,4 +85,16 @@ export const ownerOnly: MiddlewareHandler<Env> = async (c, next) => {
 export const notToolsOnly: MiddlewareHandler<Env> = async (c, next) =>
   c.var.caller.toolsOnly
     ? refuse(c, fail('authorization', 'A tools-only token cannot do this. Ask the user.'))
+    : next();
+
+/** For what a guest does not have and an agent must not touch. */
+export const accountHolder: MiddlewareHandler<Env> = async (c, next) =>
+  c.var.caller.id.startsWith(GUEST_PREFIX)
+    ? refuse(c, fail('authentication', 'A guest has no account. Sign in first.'))
+    : notToolsOnly(c, next);
+
+/** A password or token made here would outlive the issuer's decision to shut its user out. */
+export const notFromOidc: MiddlewareHandler<Env> = async (c, next) =>
+  c.var.caller.id.startsWith(OIDC_USER_PREFIX)
+    ? refuse(c, fail('authorization', "This account is the OIDC issuer's. It signs in with the issuer's tokens only."))
     : next();

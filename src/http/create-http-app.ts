@@ -10,14 +10,19 @@ import { type Env, refuse } from './context.ts';
 import { about } from './describe-route.ts';
 import { openApi } from './openapi.ts';
 import { checkOrigin } from './origin-check.ts';
+import { accountRoutes } from './routes/account.ts';
+import { adminRoutes } from './routes/admin.ts';
 import { approvalRoutes, grantRoutes } from './routes/approvals.ts';
 import { auditRoutes } from './routes/audit.ts';
+import { authRoutes } from './routes/auth.ts';
 import { chatRoutes } from './routes/chat.ts';
 import { conversationRoutes } from './routes/conversations.ts';
 import { mcpRoutes } from './routes/mcp.ts';
 import { memoryRoutes } from './routes/memories.ts';
 import { modelSettingsRoutes } from './routes/model-settings.ts';
-import { linkRoutes, sessionRoutes } from './routes/session.ts';
+import { quotaRoutes } from './routes/quota.ts';
+import { sessionRoutes } from './routes/session.ts';
+import { tokenRoutes } from './routes/tokens.ts';
 import { toolRoutes } from './routes/tools.ts';
 import { uiRoutes } from './routes/ui.ts';
 import { securityHeaders } from './security-headers.ts';
@@ -66,7 +71,7 @@ export function createHttpApp(app: App): Hono<Env> {
     http.use(cors({ origin: settings.corsOrigins, credentials: true, exposeHeaders: EXPOSED_HEADERS }));
   }
 
-  http.route('/', linkRoutes(app));
+  http.route('/', authRoutes(app));
   for (const [path, megabytes] of Object.entries(MAX_BODY_MB)) {
     const tooLarge = fail('validation', `The body is larger than ${megabytes} MB. Send less.`, { status: 413 });
     http.use(path, authenticate(app), bodyLimit({ maxSize: megabytes << 20, onError: (c) => refuse(c, tooLarge) }));
@@ -74,6 +79,10 @@ export function createHttpApp(app: App): Hono<Env> {
   http.route('/chat', chatRoutes(app));
   http.route('/mcp', mcpRoutes(app));
   http.route('/api', sessionRoutes(app));
+  http.route('/api/account', accountRoutes(app));
+  http.route('/api/tokens', tokenRoutes(app));
+  http.route('/api/quota', quotaRoutes(app));
+  http.route('/api/admin', adminRoutes(app));
   http.route('/api/conversations', conversationRoutes(app));
   http.route('/api/tools', toolRoutes(app));
   http.route('/api/approvals', approvalRoutes(app));

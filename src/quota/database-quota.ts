@@ -9,10 +9,31 @@ async function readUsage(db: Database<Tables>, counters: readonly Counter[]): Pr
   return new Map(rows.map((row) => [row.key, { used: row.used, resetAt: row.reset_at }]));
 }
 
+export interface DatabaseQuota extends QuotaStore {
+  /** What is stored for each counter, by its key. */
+  usage(counters: readonly Counter[]): Promise<Map<string, Usage>>;
+  /** Undoes a `take`. */
+  giveBack(counters: readonly Counter[]): Promise<void>;
+}
+
 /** Counters that every process on the database shares. */
-export function createDatabaseQuota(database: Database): QuotaStore {
+export function createDatabaseQuota(database: Database): DatabaseQuota {
   const db = database.withTables<Tables>();
   return {
+    usage: (counters) => readUsage(db, counters),
+
+    async giveBack(counters) {
+      // One row at a time, so that it cannot deadlock with a `take`.
+      for (const { key } of counters) {
+        await db
+          .updateTable('quota_counters')
+          .set((row) => ({ used: row('used', '-', 1) }))
+          .where('key', '=', key)
+          .where('used', '>', 0)
+          .execute();
+      }
+    },
+
     peek: async (counters) => firstFull(counters, await readUsage(db, counters), Date.now()),
 
     take: (counters) =>

@@ -15,6 +15,11 @@ type Layer = Record<string, unknown>;
 const KEYS = Object.keys(settingsSchema.shape);
 const SECRET_NAMES = SECRET_SETTINGS.map(settingName);
 const NAMES = new Set([...KEYS.map(settingName), ...SECRET_NAMES.map((name) => `${name}_FILE`)]);
+const PAIRS: [keyof Settings, keyof Settings][] = [
+  ['modelUrl', 'model'],
+  ['githubClientId', 'githubClientSecret'],
+  ['oidcIssuer', 'oidcAudience'],
+];
 
 function present(value: unknown): unknown {
   return typeof value === 'string' ? value.trim() || undefined : (value ?? undefined);
@@ -74,8 +79,10 @@ export function loadSettings({ env, cwd, dotenv }: SettingsSource): Settings {
     }));
     throw new SetupError(`A setting is wrong. ${describeIssues(issues)}`);
   }
-  if (Boolean(parsed.data.modelUrl) !== Boolean(parsed.data.model)) {
-    throw new SetupError('POSTERN_MODEL_URL and POSTERN_MODEL go together. Set both, or neither.');
+  for (const pair of PAIRS) {
+    if (pair.filter((key) => String(parsed.data[key] ?? '') !== '').length === 1) {
+      throw new SetupError(`${pair.map(settingName).join(' and ')} go together. Set both, or neither.`);
+    }
   }
   if (lookUp(layers, 'POSTERN_DATABASE_URL', cwd) !== undefined) {
     throw new SetupError('POSTERN_DATABASE_URL is set, but this version stores its data only in SQLite. Unset it.');

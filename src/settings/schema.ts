@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { parseNetworks } from '../accounts/addresses.ts';
 import { TIERS } from '../base/caller.ts';
 import { parseOrKeep } from '../base/json.ts';
 import { limitsSchema } from '../gate/limits.ts';
@@ -33,6 +34,16 @@ export const settingsSchema = z.object({
   noProxy: z.string().optional(),
   proxyResolves: flag.default(false),
   guests: flag.default(false),
+  trustedProxies: parsedBy(parseNetworks).default([]),
+  githubClientId: z.string().optional(),
+  githubClientSecret: z.string().optional(),
+  // An issuer is compared exactly, with any slash at its end.
+  oidcIssuer: z
+    .string()
+    .refine((url) => httpUrl.safeParse(url).success, 'must be an http(s) URL')
+    .optional(),
+  oidcAudience: list(z.string()).default([]),
+  oidcJwksUrl: httpUrl.optional(),
   piiSkipTypes: list(z.string().toLowerCase().pipe(z.enum(PERSONAL_DATA_TYPES))).default([]),
   piiAllowValues: list(z.string()).default([]),
   rules: json(z.array(ruleSchema)).default([]),
@@ -48,7 +59,7 @@ export const settingsSchema = z.object({
 export type Settings = z.output<typeof settingsSchema>;
 
 /** These may also be given as NAME_FILE, and are masked in logs. */
-export const SECRET_SETTINGS = ['secret', 'modelKey'] as const satisfies (keyof Settings)[];
+export const SECRET_SETTINGS = ['secret', 'githubClientSecret', 'modelKey'] as const satisfies (keyof Settings)[];
 
 /** These go by the names that all programs read, in upper or lower case. */
 const CONVENTIONAL_SETTINGS: readonly string[] = ['httpsProxy', 'httpProxy', 'noProxy'];

@@ -71,7 +71,8 @@ export async function startTestServer({ withModel = true, env, tools }: TestOpti
 
   async function clientFor(id: string, tier: Tier, kind: 'token' | 'tools-token' = 'token') {
     await app.accounts.ensureUser(id === OWNER_USER.id ? OWNER_USER : { id, name: id, tier });
-    return createClient(url, await app.accounts.issue(id, kind));
+    const { token } = await (await app.accounts.signing()).createToken(id, { toolsOnly: kind === 'tools-token' });
+    return createClient(url, token);
   }
 
   return {

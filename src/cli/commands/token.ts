@@ -1,7 +1,6 @@
 import type { Command } from 'commander';
 import { OWNER_USER } from '../../accounts/accounts.ts';
 import { SetupError } from '../../base/setup-error.ts';
-import { oneLine } from '../../base/text.ts';
 import { withApp } from '../open.ts';
 import { formatTable, printJson } from '../output.ts';
 import type { ExitCode, Run, Terminal } from '../terminal.ts';
@@ -11,10 +10,10 @@ interface CreateFlags {
   name?: string;
 }
 
-function create(terminal: Terminal, { toolsOnly, name = '' }: CreateFlags): Promise<ExitCode> {
+function create(terminal: Terminal, flags: CreateFlags): Promise<ExitCode> {
   return withApp(terminal, async ({ accounts }) => {
     await accounts.ensureUser(OWNER_USER);
-    const token = await accounts.issue(OWNER_USER.id, toolsOnly ? 'tools-token' : 'token', oneLine(name, 80));
+    const { token } = await (await accounts.signing()).createToken(OWNER_USER.id, flags);
     terminal.stdout.write(`${token}\n`);
     return 0;
   });

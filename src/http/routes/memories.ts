@@ -4,7 +4,8 @@ import type { App } from '../../app.ts';
 import { MAX_ENTRIES, noSuchMemory } from '../../memory/memories.ts';
 import type { MemoryEntry } from '../../memory/types.ts';
 import { editSchema, MANAGE_MEMORY, type Management, newEntrySchema } from '../../tools/manage-memory.ts';
-import { actAsPerson, membersOnly } from '../act-as-person.ts';
+import { actAsPerson } from '../act-as-person.ts';
+import { accountHolder } from '../authenticate.ts';
 import { type Env, refuse } from '../context.ts';
 import { about, jsonBody } from '../describe-route.ts';
 import { download } from '../download.ts';
@@ -43,7 +44,7 @@ export function memoryRoutes(app: App): Hono<Env> {
   const manage = (c: Context<Env>, change: Management) => actAsPerson(app, c, MANAGE_MEMORY, { change });
 
   const routes = new Hono<Env>()
-    .use(membersOnly)
+    .use(accountHolder)
     .get('/', about('List or search facts and goals', LIST), async (c) => {
       const { q: search, deleted, before } = c.req.query();
       return c.json(await memoriesOf(c).list({ search, before, deleted: deleted === '1' }));

@@ -1,5 +1,6 @@
 import type { SchemaModule } from 'kysely';
 import type { Database } from '../database.ts';
+import { accounts } from './accounts.ts';
 import { approvals } from './approvals.ts';
 import { initial } from './initial.ts';
 import { memories } from './memories.ts';
@@ -11,4 +12,5 @@ export const MIGRATIONS: Record<string, (schema: SchemaModule, db: Database) => 
   '002-approvals': approvals,
   '003-pins': pins,
   '004-memories': memories,
+  '005-accounts': accounts,
 };

@@ -1,7 +1,7 @@
 import type { SchemaModule } from 'kysely';
-import { belongsTo, primary, required, unique } from './columns.ts';
+import { belongsTo, primary, required } from './columns.ts';
 
-// Times are milliseconds since the epoch, and structured values are JSON text.
+// Times are milliseconds since the epoch (but see accounts.ts), and structured values are JSON text.
 export async function initial(schema: SchemaModule): Promise<void> {
   const steps = [
     schema.createTable('vault').addColumn('name', 'text', primary).addColumn('value', 'text', required),
@@ -9,17 +9,13 @@ export async function initial(schema: SchemaModule): Promise<void> {
       .createTable('users')
       .addColumn('id', 'text', primary)
       .addColumn('name', 'text', required)
+      .addColumn('email', 'text', (column) => column.unique())
+      .addColumn('email_verified', 'integer', required)
       .addColumn('tier', 'text', required)
-      .addColumn('created_at', 'bigint', required),
-    schema
-      .createTable('credentials')
-      .addColumn('id', 'text', primary)
-      .addColumn('user_id', 'text', belongsTo('users.id'))
-      .addColumn('kind', 'text', required)
-      .addColumn('name', 'text', required)
-      .addColumn('secret_hash', 'text', unique)
-      .addColumn('created_at', 'bigint', required)
-      .addColumn('expires_at', 'bigint'),
+      .addColumn('tier_ends_at', 'text')
+      .addColumn('suspended', 'integer', (column) => column.notNull().defaultTo(0))
+      .addColumn('created_at', 'text', required)
+      .addColumn('updated_at', 'text', required),
     schema
       .createTable('conversations')
       .addColumn('id', 'text', primary)
