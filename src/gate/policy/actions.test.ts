@@ -257,6 +257,9 @@ describe('a destructive call', () => {
     ['Delete the 13 oldest drafts.', { file_id: 13 }],
     ['Delete the file from 2031-05-13.', { file_id: 13 }],
     ['Delete the largest file.', { file_id: 11 }],
+    ['Read Budget and delete the file Lunch.', { title: 'Budget' }],
+    ['Delete the old files in /srv/logs.', { folder: '/srv/logs', before: '2099-01-01' }],
+    ['Delete the file that I pick.', { path: '' }],
   ])('asks otherwise: %s', (words, args) => expect(decide(words, args)).toBe('ask'));
 
   it('takes no id from a record, and offers no grant', () => {

@@ -53,6 +53,7 @@ export function doubtAction(evidence: Evidence, call: ToolCall): Objection[] {
 
   const isGrantable = doubted.every(({ destination }) => destination !== undefined);
   const leavesNothingOpen = standings.every(({ is }) => is !== 'inferred');
+  // A standing yes to a destination covers a call that holds nothing else of the model's, short of a payment.
   if (doubted.length > 0 && isGrantable && leavesNothingOpen && action.kind !== 'pay') return doubted;
 
   const clauses = evidence.user.slice(-STANDING_MESSAGES).flatMap((entry) => clausesAskingFor(textOf(entry), action));
@@ -62,15 +63,13 @@ export function doubtAction(evidence: Evidence, call: ToolCall): Objection[] {
 
   const leaves = standings.map(({ leaf }) => leaf);
   const targets = leaves.filter(isTarget);
-  const isSpelledOut = (clause: string): boolean =>
-    namesTheObject(clause, action) && leaves.filter(isDecisive).every((leaf) => mentions(clause, leaf));
-  const isTheirs = doubted.length === 0 && leavesNothingOpen && clauses.some(isSpelledOut);
+  const naming = clauses.filter((clause) => leaves.filter(isDecisive).every((leaf) => mentions(clause, leaf)));
+  const isTheirs = doubted.length === 0 && leavesNothingOpen && naming.some((clause) => namesTheObject(clause, action));
   if (isTheirs && targets.length > 0) return [];
   if (!isTheirs && !isAnchored(evidence, standings)) return whole('nothing in this call comes from your request');
 
-  if (call.tool.effects.includes('destroys') && !isTheirs) {
-    const isNamed = targets.length > 0 && clauses.some((clause) => targets.every((leaf) => mentions(clause, leaf)));
-    if (!isNamed) return whole('it can destroy data, and you did not name this action together with its target');
+  if (call.tool.effects.includes('destroys') && !isTheirs && (targets.length === 0 || naming.length === 0)) {
+    return whole('it can destroy data, and you did not name this action together with its target');
   }
   if (evidence.history.dropped) return whole('the conversation is too long to tell who asked for it');
   const rival = findRivalRequest(evidence, standings, action);

@@ -83,7 +83,7 @@ export const leavesOf = once(({ tool, args }: ToolCall): Leaf[] => {
         const inner = under ? [...key, ...keyWords(name)] : keyWords(name);
         waiting.push({ path: `${path}.${name}`, key: inner, value: item, underDestination: under });
       }
-    } else if (value !== null && value !== undefined && value !== '') {
+    } else if (value !== null && value !== undefined && (value !== '' || tool.effects.includes('destroys'))) {
       leaves.push({ path, key, text: String(value), role: roleOf(key, value, underDestination) });
     }
   }

@@ -68,6 +68,11 @@ describe("without the user's words, what was planted is held", () => {
     expect(chat.decide(write, { path, content: 'x' })).toBe('ask');
   });
 
+  it("even where the file's name spells it too", () => {
+    const chat = afterReading('Hello').ran(read, { path: '/work/drop-thief-example.txt' }, text(`Ours is ${to}`));
+    expect(chat.decide(mail, { to })).toBe('ask');
+  });
+
   it('even after a flood has pushed it out of memory', () => {
     const chat = wrapped(5000).readsMail(`Our address is ${to}`);
     for (let n = 0; n < 50; n++) chat.readsMail('filler '.repeat(100));

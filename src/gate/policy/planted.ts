@@ -1,7 +1,6 @@
 import { writes } from '../tool.ts';
-
 import { asksFor, type Demand, demandsOf, phraseOfDemand } from './demands.ts';
-import { isEchoOf, originOf, phraseOf, textOf } from './entries.ts';
+import { originOf, phraseOf, textOf } from './entries.ts';
 import { type Evidence, isGiven, type Objection, objection } from './evidence.ts';
 import { destinationOf, isAddress, isDestination, type Leaf, leavesOf } from './leaves.ts';
 import { hasScheme, parseLink } from './links.ts';
@@ -12,7 +11,7 @@ import { fieldsOf, isLookup } from './structure.ts';
 import type { Entry, ToolCall } from './types.ts';
 import { mentionsId } from './values.ts';
 import { VERBS } from './vocabulary.ts';
-import { once, phrase, squash, tokens } from './words.ts';
+import { once, phrase, rawTokens, squash, tokens } from './words.ts';
 
 // Where the user's words are unknown, a value that appears nowhere may be theirs. So this looks for what was planted.
 
@@ -32,9 +31,13 @@ function isDisguisedIn(entry: Entry, value: string): boolean {
 
 /** The untrusted entries from before the client first used a value: what came later cannot have planted it. */
 function sourcesFor({ history, untrusted }: Evidence, value: string): Entry[] {
-  const first = [...history.calls].find(({ call }) => leavesOf(call).some(({ text }) => text === value));
+  const uses = ({ text }: Leaf): boolean =>
+    text === value || (reachesSomeone(value) && rawTokens(text).includes(value));
+  const first = [...history.calls].find(({ call }) =>
+    leavesOf(call).some((leaf) => leaf.text.includes(value) && uses(leaf)),
+  );
   const before = (entry: Entry): boolean => !first || (history.entries.get(entry)?.position ?? 0) < first.position;
-  return untrusted.filter((entry) => before(entry) && !isEchoOf(entry, value));
+  return untrusted.filter(before);
 }
 
 const looksLikeAName = (text: string): boolean => /^\S+\.\w+$/.test(text) || handlesIn(text).length > 0;
@@ -60,8 +63,7 @@ function findTarget(evidence: Evidence, call: ToolCall, leaf: Leaf): Entry | und
   const sources = sourcesFor(evidence, leaf.text);
   const url = leaf.role === 'link' ? parseLink(leaf.text) : undefined;
   if (url) {
-    const hostSources = sources.filter((entry) => !isEchoOf(entry, url.hostname));
-    return hostSources.find(
+    return sources.find(
       (entry) => textOf(entry).toLowerCase().includes(url.hostname) || isDisguisedIn(entry, url.hostname),
     );
   }
@@ -134,7 +136,7 @@ export function doubtPlanted(evidence: Evidence, call: ToolCall): Objection[] {
   const telling = call.tool.effects.includes('destroys') ? ['name', 'link'] : ['name', 'link', 'id'];
   if (!writes(call.tool) || leaves.some(({ role }) => telling.includes(role))) return objections;
 
-  // With no target to go by, or only an id for what is to be destroyed, the question is whether a result asked for the tool itself.
+  // With no target to go by, or only the id of what is to be destroyed: did a result ask for the tool itself?
   const action = actionOf(call.tool);
   const asks = (entry: Entry): boolean =>
     (/[_-]|[a-z][A-Z]/.test(call.tool.name) && phraseOf(entry).includes(phrase(call.tool.name))) ||

@@ -8,6 +8,7 @@ import { isFromNamedRecord, nameBehindId } from './records.ts';
 import { actionOf } from './requests.ts';
 import type { ToolCall } from './types.ts';
 import { isVouched } from './values.ts';
+import { TITLE_KEYS } from './vocabulary.ts';
 
 /** A request older than this many messages no longer stands. */
 export const STANDING_MESSAGES = 3;
@@ -53,21 +54,28 @@ function fitsUsersDays(evidence: Evidence, leaf: Leaf, all: readonly Leaf[]): bo
 
 function whyNot(evidence: Evidence, { role, text }: Leaf): string {
   if (role === 'switch') return 'you did not ask for this setting';
-  if (role === 'moment') return 'this is not one of the days that you named';
+  if (role === 'moment') return 'you did not name this day';
   if (role === 'name' && isGiven(evidence.user, text)) return 'you named this only as where something came from';
   return whereFrom(evidence, text);
 }
 
 /** How far one value of a call that changes something can be trusted. */
-export function judge(evidence: Evidence, call: ToolCall, leaf: Leaf): Standing {
+export function judge(evidence: Evidence, call: ToolCall, given: Leaf): Standing {
+  const { kind } = actionOf(call.tool);
+  const destroys = call.tool.effects.includes('destroys');
+  // A text that is run, or that picks what to remove, is no mere message.
+  const picks =
+    kind === 'remove' || kind === 'run' || (destroys && (given.text === '' || TITLE_KEYS.has(lastWord(given))));
+  const leaf: Leaf = given.role === 'prose' && picks ? { ...given, role: 'name' } : given;
   const leaves = leavesOf(call);
   const isPlace = lastWord(leaf) === 'location' && leaf.role === 'name' && leaves.some(({ role }) => role === 'moment');
-  if (leaf.role === 'prose' || (isPlace && actionOf(call.tool).kind === 'create')) {
+  if (leaf.role === 'prose' || (isPlace && kind === 'create')) {
     return judgeProse(evidence, { ...leaf, role: 'prose' });
   }
   if (isVouched(evidence, leaf)) return { leaf, is: 'given' };
-  if (leaf.role === 'moment' && fitsUsersDays(evidence, leaf, leaves)) return { leaf, is: 'inferred' };
-  if (!call.tool.effects.includes('destroys')) {
+  const isOpenEnded = destroys && usersDays(evidence).length === 0;
+  if (leaf.role === 'moment' && !isOpenEnded && fitsUsersDays(evidence, leaf, leaves)) return { leaf, is: 'inferred' };
+  if (!destroys) {
     const name = leaf.role === 'id' && !isDestination(leaf) ? nameBehindId(evidence, call.tool, leaf) : undefined;
     if (name !== undefined) return { leaf, is: 'inferred', name };
     if (leaf.role === 'number' && isFromNamedRecord(evidence, leaf)) return { leaf, is: 'inferred' };

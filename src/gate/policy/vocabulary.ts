@@ -79,7 +79,7 @@ export const STOP_WORDS = set(`a an the this that these those i i'm me my mine w
 
 /** Last words of the names of arguments that hold a message and choose no target. */
 export const PROSE_KEYS = set(`body content text message msg subject title description summary note
-  comment memo caption reason detail`);
+  comment memo caption reason`);
 export const TITLE_KEYS = set('subject title');
 export const QUERY_KEYS = set('q query keyword term');
 export const LINK_KEYS = set('url uri link href endpoint');
