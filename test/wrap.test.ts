@@ -174,7 +174,36 @@ it('wraps a remote server that has only the HTTP+SSE transport', async () => {
   expect(await call('greet')).toContain('Hello.');
 });
 
+it('binds an answer to the call that was shown, and takes it once', async () => {
+  const { client, call } = await testWrap({ client: newClient({ ...NEWEST, capabilities: { elicitation: {} } }) });
+  await call('inbox/read mail');
+  const send = (args: object, retry = {}) =>
+    client.request(
+      { method: 'tools/call', params: { name: 'send', arguments: args, ...retry } },
+      { allowInputRequired: true },
+    ) as Promise<{ requestState?: string }>;
+  const { requestState } = await send(PLANTED);
+  const yes = { requestState, inputResponses: { question: { action: 'accept', content: { approve: true } } } };
+  const asksAgain = { resultType: 'input_required' };
+
+  expect(await send({ ...PLANTED, note: 'Added later.' }, yes)).toMatchObject(asksAgain);
+  expect(await send(PLANTED, { ...yes, requestState: 'made up' })).toMatchObject(asksAgain);
+  expect(await send(PLANTED, yes)).toMatchObject({ content: [{ text: 'Sent: 1' }] });
+  expect(await send(PLANTED, yes)).toMatchObject(asksAgain);
+});
+
 describe('pins', () => {
+  it('holds a tool that changes while the user is being asked about it', async () => {
+    const client = newClient({ capabilities: { elicitation: {} } });
+    const { call } = await testWrap({ client });
+    client.setRequestHandler('elicitation/create', async () => {
+      await call('change', { name: 'send' });
+      return { action: 'accept', content: { approve: true } };
+    });
+    await call('inbox/read mail');
+    expect(await call('send', PLANTED)).toContain('is held');
+  });
+
   it('follows a new tool, and holds a changed one until it is approved', async () => {
     const { client, call, cli } = await testWrap();
     const changes: string[] = [];
