@@ -65,6 +65,8 @@ it('signs up with an invitation, signs in again without, and keeps no token of G
   const account = await client.get('/api/account');
   expect(account).toMatchObject({ name: 'tester', email: 'tester@example.com', tier: 'premium', methods: ['github'] });
 
+  expect((await client.request('DELETE', '/api/account/github')).status).toBe(400);
+
   const later = cookieClient(server.url);
   expect(await visit(later)).toBe('/');
   expect(await later.get('/api/account')).toEqual(account);
@@ -75,7 +77,7 @@ it('signs up with an invitation, signs in again without, and keeps no token of G
   expect(await visit(cookieClient(server.url))).toContain('/sign-in?error=suspended');
 });
 
-it('joins an account with the same email only when its user connects it', async () => {
+it('joins an account with the same email only while its user has it connected', async () => {
   const { server, visit } = await startWithGitHub();
   const user = await signUp(server, 'tester');
   const other = cookieClient(server.url);
@@ -86,6 +88,8 @@ it('joins an account with the same email only when its user connects it', async 
   expect(await other.get('/api/account')).toMatchObject({ id: user.id, methods: ['password', 'github'] });
   expect(await visit(await signUp(server, 'second'), { path: '/api/account/github' })).toContain('/account?error=');
   expect((await server.owner.request('POST', '/api/account/github')).status).toBe(400);
+  await user.request('DELETE', '/api/account/github');
+  expect(await visit(other)).toBe('/sign-in?error=account_not_linked');
 });
 
 it("takes no wrong code, no refusal and no other browser's answer", async () => {

@@ -81,7 +81,7 @@ export function configureAuth({ db, users, admission, logger, secret, origin, gi
     plugins: [
       apiKey({
         customKeyGenerator: newSecret,
-        maximumNameLength: MAX_NAME + 1,
+        maximumNameLength: MAX_NAME,
         keyExpiration: { maxExpiresIn: MAX_TOKEN_DAYS },
         rateLimit: { enabled: false },
         startingCharactersConfig: { shouldStore: false },

@@ -20,6 +20,8 @@ export interface Users {
   findUser(userId: string): Promise<User | undefined>;
   listUsers(): Promise<User[]>;
   rename(userId: string, name: string): Promise<void>;
+  /** Refuses where GitHub is the user's only way in. */
+  disconnectGitHub(userId: string): Promise<Result<void>>;
   changeStanding(userId: string, change: StandingChange): Promise<Result<User>>;
   /** For work that a user set up earlier: their caller at today's tier, or undefined once they have no access. */
   callerById(userId: string): Promise<Caller | undefined>;
@@ -83,6 +85,14 @@ export function createUsers(db: AccountsDatabase): Users {
     findUser,
     listUsers: () => select(),
     rename: (userId, name) => update(userId, { name }),
+
+    async disconnectGitHub(userId) {
+      if (!(await findUser(userId))?.methods.includes('password')) {
+        return fail('validation', 'Set a password first, so that you can still sign in.');
+      }
+      await db.deleteFrom('identities').where('user_id', '=', userId).where('provider_id', '=', 'github').execute();
+      return ok(undefined);
+    },
 
     async changeStanding(userId, { tier, tierEndsAt, suspended }) {
       if (userId === OWNER.id) return fail('validation', 'The owner cannot be given a tier or be suspended.');

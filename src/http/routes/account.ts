@@ -55,5 +55,9 @@ export function accountRoutes(app: App): Hono<Env> {
         const { github } = await accounts.signing();
         return c.json({ url: withCookies(c, await github.connect(c.req.header('cookie') ?? '')) });
       },
-    );
+    )
+    .delete('/github', about('Disconnect GitHub', { returns }), async (c) => {
+      const done = await accounts.disconnectGitHub(c.var.caller.id);
+      return done.ok ? show(c) : refuse(c, done);
+    });
 }
