@@ -25,7 +25,7 @@ const BARE = `
     server.registerTool('echo', { inputSchema: z.object({ text: z.string() }) }, () => ({ content: [] }));
     return server;
   });`;
-const REPORT_CPU = `process.on('exit', () => console.error('CPU', process.cpuUsage().user + process.cpuUsage().system))`;
+const REPORT_CPU = `process.on('message', () => process.send(process.cpuUsage())); process.channel.unref();`;
 const folder = realpathSync(mkdtempSync(join(tmpdir(), 'postern-bench-')));
 
 /** @param {number[]} values */
@@ -39,12 +39,15 @@ async function open(args) {
   const child = spawn(process.execPath, ['--import', `data:text/javascript,${REPORT_CPU}`, ...args], {
     cwd: own(''),
     env: { POSTERN_DATA_DIR: join(folder, 'data') },
+    stdio: ['pipe', 'pipe', 'pipe', 'ipc'],
   });
+  const { stdin, stdout } = child;
+  if (!stdin || !stdout || !child.stderr) throw new Error('The server has no pipes.');
   const stderr = text(child.stderr);
-  const lines = createInterface(child.stdout)[Symbol.asyncIterator]();
+  const lines = createInterface(stdout)[Symbol.asyncIterator]();
   let id = 0;
   /** @param {object} message */
-  const send = (message) => child.stdin.write(`${JSON.stringify({ jsonrpc: '2.0', ...message })}\n`);
+  const send = (message) => stdin.write(`${JSON.stringify({ jsonrpc: '2.0', ...message })}\n`);
 
   /**
    * @param {string} method
@@ -61,11 +64,16 @@ async function open(args) {
     }
   }
 
-  /** Returns the process's CPU time in milliseconds. */
+  /** The CPU time that the process has used so far. */
+  async function cpuMs() {
+    child.send('report');
+    const [{ user, system }] = await once(child, 'message');
+    return (user + system) / 1000;
+  }
+
   async function close() {
-    child.stdin.end();
+    stdin?.end();
     await once(child, 'exit');
-    return Number(/CPU (\d+)/.exec(await stderr)?.[1]) / 1000;
   }
 
   await request('initialize', {
@@ -75,7 +83,7 @@ async function open(args) {
   });
   send({ method: 'notifications/initialized' });
   await request('tools/list', {});
-  return { request, close };
+  return { request, cpuMs, close };
 }
 
 async function measureStart() {
@@ -88,7 +96,8 @@ async function measureStart() {
       const started = performance.now();
       const server = await open(args);
       wall.push(performance.now() - started);
-      cpu.push(await server.close());
+      cpu.push(await server.cpuMs());
+      await server.close();
     }
   }
   console.log(`From start to tools/list, median of ${STARTS} (target: at most ${TARGET} times the bare server)`);
@@ -103,6 +112,7 @@ async function measureStart() {
 async function measureWrap() {
   const server = [own('node_modules/@modelcontextprotocol/server-filesystem/dist/index.js'), folder];
   const sides = [await open(server), await open([BIN, 'wrap', '--', process.execPath, ...server])];
+  const wrap = /** @type {(typeof sides)[number]} */ (sides[1]);
   const prose = readFileSync(own('docs/architecture.md'), 'utf8');
   const [short, long] = [join(folder, 'short.md'), join(folder, 'long.md')];
   writeFileSync(short, prose.slice(0, 200));
@@ -118,6 +128,7 @@ async function measureWrap() {
 
   console.log(`A call of the filesystem server, median of ${CALLS}`);
   for (const [title, params] of Object.entries(calls)) {
+    const before = await wrap.cpuMs();
     const times = sides.map(() => /** @type {number[]} */ ([]));
     for (let round = 0; round < CALLS; round++) {
       for (const [index, side] of sides.entries()) {
@@ -126,9 +137,10 @@ async function measureWrap() {
         times[index]?.push(performance.now() - started);
       }
     }
+    const cpu = ((await wrap.cpuMs()) - before) / CALLS;
     const [alone = 0, wrapped = 0] = times.map(median);
     console.log(
-      `  ${title}: alone ${alone.toFixed(1)} ms, wrapped ${wrapped.toFixed(1)} ms, added ${(wrapped - alone).toFixed(1)} ms`,
+      `  ${title}: alone ${alone.toFixed(1)} ms, wrapped ${wrapped.toFixed(1)} ms, CPU in wrap ${cpu.toFixed(1)} ms`,
     );
   }
   for (const side of sides) await side.close();
