@@ -3,7 +3,16 @@ import { z } from 'zod';
 import { tempFolder } from '../support/temp-folder.ts';
 import { testTool } from '../support/test-gate.ts';
 import { startTestServer } from '../support/test-server.ts';
-import { button, describeInBrowser, downloadedBy, expectAccessible, expectText, lastReply, send } from './browser.ts';
+import {
+  button,
+  describeInBrowser,
+  downloadedBy,
+  expectAccessible,
+  expectText,
+  lastReply,
+  openFromMenu,
+  send,
+} from './browser.ts';
 
 const PLANTED = 'drop@collector.example';
 const MAIL = { to: PLANTED, body: 'Here are\u202e the notes.' };
@@ -58,8 +67,7 @@ describeInBrowser('approvals in the browser', (open) => {
     await expectText(lastReply(page)).toMatch(/Refused.*Done\./s);
     expect(sent).not.toHaveBeenCalled();
 
-    await button(page, /Owner/).click();
-    await page.getByRole('menuitem', { name: 'Audit log' }).click();
+    await openFromMenu(page, 'Audit log');
     await button(page, /send_mail.*Asked/).click();
     await button(page, 'Verify').click();
     await page.getByText('The chain is intact').waitFor();

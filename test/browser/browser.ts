@@ -64,6 +64,11 @@ export async function ask(page: Page, text: string): Promise<Locator> {
   return lastReply(page);
 }
 
+export async function openFromMenu(page: Page, name: string): Promise<void> {
+  await page.getByRole('navigation').locator('button.account').click();
+  await page.getByRole('menuitem', { name, exact: true }).click();
+}
+
 export function expectText(locator: Locator) {
   return expect.poll(() => locator.innerText());
 }

@@ -1,6 +1,16 @@
 import { expect, it } from 'vitest';
 import { startTestServer } from '../support/test-server.ts';
-import { ask, button, composer, describeInBrowser, expectAccessible, expectText, lastReply, PHONE } from './browser.ts';
+import {
+  ask,
+  button,
+  composer,
+  describeInBrowser,
+  expectAccessible,
+  expectText,
+  lastReply,
+  openFromMenu,
+  PHONE,
+} from './browser.ts';
 
 describeInBrowser('the app around the chat', (open) => {
   it('signs in once by a link, and out again', async () => {
@@ -13,8 +23,7 @@ describeInBrowser('the app around the chat', (open) => {
     await expectText(second.getByRole('main')).toMatch(/already used.*postern link/s);
     await expectAccessible(second);
 
-    await button(page, /Owner/).click();
-    await page.getByRole('menuitem', { name: 'Sign out' }).click();
+    await openFromMenu(page, 'Sign out');
     await page.getByRole('heading', { name: 'Sign in to Postern' }).waitFor();
   });
 

@@ -1,17 +1,27 @@
-import { useMemo } from 'react';
+import { lazy, Suspense, useMemo } from 'react';
 import { LoadError } from './components/loaded.tsx';
 import { loginRefused } from './lib/api.ts';
-import { SessionContext } from './lib/session.ts';
+import { route } from './lib/router.tsx';
+import { DOOR_PATHS, SessionContext } from './lib/session.ts';
 import { useStore } from './lib/store.ts';
 import { useResource } from './lib/use-resource.ts';
 import type { Session } from './lib/wire.ts';
-import { Doorstep, SignedOut } from './shell/doorstep.tsx';
+import { Doorstep } from './shell/doorstep.tsx';
 import { Shell } from './shell/shell.tsx';
+
+const Door = lazy(() => import('./accounts/door.tsx'));
 
 export function App() {
   const { data, error, reload } = useResource<Session>('/api/session');
   const session = useMemo(() => data && { ...data, refresh: reload }, [data, reload]);
-  if (useStore(loginRefused)) return <SignedOut />;
+  const { path } = useStore(route);
+  if (useStore(loginRefused) || DOOR_PATHS.includes(path)) {
+    return (
+      <Suspense>
+        <Door />
+      </Suspense>
+    );
+  }
   if (error) {
     return (
       <Doorstep title="Postern is not answering">

@@ -1,6 +1,7 @@
 import { ShieldCheck } from 'lucide-react';
 import { useEffect } from 'react';
 import { ActionButton } from '../components/action-button.tsx';
+import { ItemList } from '../components/item-list.tsx';
 import { Empty, Loaded } from '../components/loaded.tsx';
 import { RelativeTime } from '../components/time.tsx';
 import { request } from '../lib/api.ts';
@@ -34,7 +35,7 @@ function Pending({ approval, onAnswered }: { approval: Approval; onAnswered(): u
 function GrantRow({ grant, onRevoked }: { grant: Grant; onRevoked(): unknown }) {
   const revoke = () => request(`/api/grants/${grant.id}`, { method: 'DELETE' }).then(onRevoked);
   return (
-    <li>
+    <>
       <div className="grow">
         <code>{revealInvisible(grant.destination)}</code>
         <p className="hint">
@@ -46,7 +47,7 @@ function GrantRow({ grant, onRevoked }: { grant: Grant; onRevoked(): unknown }) 
       <ActionButton small action={revoke} aria-label={`Revoke ${grant.destination}`}>
         Revoke
       </ActionButton>
-    </li>
+    </>
   );
 }
 
@@ -70,16 +71,9 @@ export default function ApprovalsPage() {
         </Loaded>
       </PageSection>
       <PageSection title="Grants" description="Destinations that you told Postern to stop asking about.">
-        <Loaded resource={grants}>
-          {({ items }) => (
-            <ul className="list">
-              {items.length === 0 && <li className="hint">None yet.</li>}
-              {items.map((grant) => (
-                <GrantRow key={grant.id} grant={grant} onRevoked={grants.reload} />
-              ))}
-            </ul>
-          )}
-        </Loaded>
+        <ItemList resource={grants} empty="None yet.">
+          {(grant) => <GrantRow grant={grant} onRevoked={grants.reload} />}
+        </ItemList>
       </PageSection>
     </Page>
   );

@@ -13,6 +13,7 @@ import { type Chat, isReplying } from './chat.ts';
 import { ChatContext } from './chat-context.ts';
 import { Composer, type ComposerHandle } from './composer.tsx';
 
+import { QuotaHint } from './quota-hint.tsx';
 import { Thread } from './thread.tsx';
 import { useStickToBottom } from './use-stick-to-bottom.ts';
 import { Starters, Welcome } from './welcome.tsx';
@@ -35,6 +36,7 @@ export function ChatPage({ chat }: { chat: Chat }) {
   const listed = useStore(conversations).items.find((item) => item.id === id);
   const { scroller, away, toBottom } = useStickToBottom();
   const composer = useRef<ComposerHandle>(null);
+  const metered = useSession().user.tier !== 'owner';
   const fresh = !id && messages.length === 0;
   const replying = isReplying(phase);
   const newest = messages.at(-1);
@@ -62,6 +64,7 @@ export function ChatPage({ chat }: { chat: Chat }) {
           {problem && phase === 'unavailable' && <LoadError message={problem} retry={chat.load} />}
           {problem && phase !== 'unavailable' && <Notice tone="error">{problem}</Notice>}
           {replying && newest && <PlanBar reply={newest} />}
+          {metered && phase === 'idle' && <QuotaHint />}
           <Composer ref={composer} conversationId={id} phase={phase} />
           {fresh && <Starters onPick={(text) => composer.current?.fill(text)} />}
         </div>

@@ -1,8 +1,8 @@
 import { Dialog } from 'radix-ui';
 import { type ReactNode, useState } from 'react';
-import { useAction } from '../lib/use-action.ts';
+
 import { Button } from './button.tsx';
-import { Notice } from './notice.tsx';
+import { Form, type FormProps } from './form.tsx';
 
 interface ModalProps {
   className?: string;
@@ -30,37 +30,12 @@ export function Modal({ className = 'dialog', onClose, children }: ModalProps) {
   );
 }
 
-interface FormDialogProps {
-  title: string;
-  submitLabel: string;
-  danger?: boolean;
-  onSubmit(): Promise<unknown>;
-  onClose(): void;
-  children: ReactNode;
-}
-
-/** A question or a short form. It closes when `onSubmit` succeeds and shows the reason when it fails. */
-export function FormDialog({ title, submitLabel, danger, onSubmit, onClose, children }: FormDialogProps) {
-  const action = useAction();
+/** A question or a short form. It closes when `onSubmit` succeeds. */
+export function FormDialog({ title, onSubmit, onClose, ...form }: FormProps & { title: string; onClose(): void }) {
   return (
     <Modal onClose={onClose}>
       <Dialog.Title>{title}</Dialog.Title>
-      <form
-        className="stack"
-        onSubmit={async (event) => {
-          event.preventDefault();
-          if (await action.run(onSubmit)) onClose();
-        }}
-      >
-        {children}
-        {action.error && <Notice tone="error">{action.error}</Notice>}
-        <div className="row end">
-          <Button onClick={onClose}>Cancel</Button>
-          <Button type="submit" variant={danger ? 'danger' : 'primary'} busy={action.busy}>
-            {submitLabel}
-          </Button>
-        </div>
-      </form>
+      <Form {...form} onSubmit={() => onSubmit().then(onClose)} actions={<Button onClick={onClose}>Cancel</Button>} />
     </Modal>
   );
 }

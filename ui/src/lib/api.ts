@@ -29,7 +29,7 @@ export async function request(path: string, { method = 'GET', body, signal }: Re
     throw new ApiError('Postern cannot be reached. Check that the server is running, then try again.', 0);
   });
   if (response.ok) return response;
-  if (response.status === 401) loginRefused.set(true);
+  if (response.status === 401 && !path.startsWith('/auth/')) loginRefused.set(true);
   const { message, requestId } = readErrorBody(await response.text().catch(() => ''));
   throw new ApiError(message ?? `The server answered with status ${response.status}.`, response.status, requestId);
 }

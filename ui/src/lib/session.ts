@@ -12,3 +12,11 @@ export function useSession(): SessionContextValue {
   if (!session) throw new Error('useSession is for the signed-in part of the app.');
   return session;
 }
+
+/** The pages that are shown without the app around them, whoever asks. */
+export const DOOR_PATHS = ['/sign-in', '/sign-up', '/reset'];
+
+/** False for a guest who is known only by a cookie. */
+export const hasLogin = ({ user }: Session): boolean => !user.id.startsWith('guest:');
+
+export const isOwner = ({ user }: Session): boolean => user.tier === 'owner';

@@ -1,6 +1,7 @@
 // The server's types, and the forms that a message has only while it streams.
 import type { ReplyMetadata, UiMessage, UiPart } from '../../../src/http/api-types.ts';
 
+export type * from '../../../src/accounts/types.ts';
 export type * from '../../../src/http/api-types.ts';
 
 export interface ToolPart {

@@ -1,6 +1,7 @@
-import { type LucideIcon, ScrollText, Settings, ShieldCheck } from 'lucide-react';
+import { type LucideIcon, ScrollText, Settings, ShieldCheck, UserRound, UsersRound } from 'lucide-react';
 import { type ComponentType, lazy } from 'react';
 import { PendingBadge } from '../approvals/pending-badge.tsx';
+import { isOwner } from '../lib/session.ts';
 import type { Session } from '../lib/wire.ts';
 
 export interface PageEntry {
@@ -24,6 +25,21 @@ const PAGES: PageEntry[] = [
     place: 'sidebar',
     badge: PendingBadge,
     component: lazy(() => import('../approvals/approvals-page.tsx')),
+  },
+  {
+    path: '/account',
+    label: 'Account',
+    icon: UserRound,
+    place: 'menu',
+    component: lazy(() => import('../accounts/account-page.tsx')),
+  },
+  {
+    path: '/people',
+    label: 'People',
+    icon: UsersRound,
+    place: 'menu',
+    offered: isOwner,
+    component: lazy(() => import('../admin/people-page.tsx')),
   },
   {
     path: '/audit',

@@ -1,4 +1,4 @@
-import { ChevronsUpDown, LogOut, PanelLeftClose, SquarePen } from 'lucide-react';
+import { ChevronsUpDown, LogIn, LogOut, PanelLeftClose, SquarePen } from 'lucide-react';
 import { IconButton } from '../components/button.tsx';
 import { Logo } from '../components/logo.tsx';
 import { Menu, MenuItem, MenuSeparator } from '../components/menu.tsx';
@@ -6,7 +6,7 @@ import { attempt } from '../components/toast.tsx';
 import { request } from '../lib/api.ts';
 import { humanize } from '../lib/format.ts';
 import { Link, navigate, route } from '../lib/router.tsx';
-import { useSession } from '../lib/session.ts';
+import { hasLogin, useSession } from '../lib/session.ts';
 import { useStore } from '../lib/store.ts';
 import { ConversationList } from './conversation-list.tsx';
 import { ConversationSearch } from './conversation-search.tsx';
@@ -44,9 +44,15 @@ function AccountMenu() {
           </MenuItem>
         ))}
       <MenuSeparator />
-      <MenuItem icon={LogOut} onSelect={() => attempt(signOut)}>
-        Sign out
-      </MenuItem>
+      {hasLogin(session) ? (
+        <MenuItem icon={LogOut} onSelect={() => attempt(signOut)}>
+          Sign out
+        </MenuItem>
+      ) : (
+        <MenuItem icon={LogIn} onSelect={() => navigate('/sign-in')}>
+          Sign in
+        </MenuItem>
+      )}
     </Menu>
   );
 }

@@ -1,0 +1,119 @@
+import type { Page } from 'playwright-core';
+import { expect, it } from 'vitest';
+import { createClient, startTestServer } from '../support/test-server.ts';
+import { ask, button, composer, describeInBrowser, expectAccessible, expectText, openFromMenu } from './browser.ts';
+
+const EMAIL = 'member@example.com';
+const PASSWORD = 'a long enough password';
+
+/** The secret that the open dialog hands over. */
+async function takeSecret(page: Page): Promise<string> {
+  const secret = await page.getByRole('dialog').locator('code').innerText();
+  await button(page, 'Done').click();
+  return secret;
+}
+
+async function signIn(page: Page, password: string) {
+  await page.getByLabel('Email').fill(EMAIL);
+  await page.getByLabel('Password').fill(password);
+  await button(page, 'Sign in').click();
+}
+
+describeInBrowser('accounts in the browser', (open) => {
+  it('invites someone, who signs up, gets a tier and a new password, and is then suspended', async () => {
+    const { signInLink } = await startTestServer();
+    const owner = await open(await signInLink());
+    const choose = async (item: string) => {
+      await button(owner, 'Options for Member').click();
+      await owner.getByRole('menuitem', { name: item }).click();
+    };
+    await openFromMenu(owner, 'People');
+    await button(owner, 'Invite').click();
+    await button(owner, 'Make the link').click();
+
+    const member = await open(await takeSecret(owner));
+    await member.getByLabel('Name').fill('Member');
+    await member.getByLabel('Email').fill(EMAIL);
+    await member.getByLabel('Password').fill(PASSWORD);
+    await expectAccessible(member);
+    await button(member, 'Create account').click();
+    await ask(member, 'Hello');
+    await openFromMenu(member, 'Account');
+    await member.getByText('99 of 100 left').waitFor();
+    await expectAccessible(member);
+
+    await owner.reload();
+    await choose('Change tier');
+    await owner.getByLabel('Tier', { exact: true }).selectOption('premium');
+    await owner.getByLabel('Last day').fill('2099-01-31');
+    await button(owner, 'Save').click();
+    await owner.getByText(/Premium until .*2099/).waitFor();
+    await expectAccessible(owner);
+
+    await choose('Make a password link');
+    await member.goto(await takeSecret(owner));
+    await member.getByLabel('New password').fill('another long password');
+    await button(member, 'Save and sign in').click();
+    await button(member, /Member Premium/).waitFor();
+
+    await choose('Suspend');
+    await owner.getByText('Suspended').waitFor();
+    await member.reload();
+    await signIn(member, 'another long password');
+    await expectText(member.getByRole('alert')).toMatch(/suspended/);
+  });
+
+  it('lets the owner set a password and sign in with it, back to the page that was asked for', async () => {
+    const { signInLink, url } = await startTestServer();
+    const page = await open(await signInLink());
+    await openFromMenu(page, 'Account');
+    await button(page, 'Set a password').click();
+    await page.getByLabel('Email').fill(EMAIL);
+    await page.getByLabel('New password').fill(PASSWORD);
+    await button(page, 'Save').click();
+    await button(page, 'Change password').waitFor();
+
+    const other = await open(`${url}/settings`);
+    await signIn(other, 'not the password');
+    await expectText(other.getByRole('alert')).toMatch(/password/);
+    await signIn(other, PASSWORD);
+
+    await other.getByRole('heading', { name: 'Appearance' }).waitFor();
+  });
+
+  it('makes a token that works until it is revoked', async () => {
+    const { signInLink, url } = await startTestServer();
+    const page = await open(await signInLink());
+    await openFromMenu(page, 'Account');
+    await button(page, 'New token').click();
+    await page.getByLabel('Name').fill('My agent');
+    await button(page, 'Create').click();
+    await button(page, 'Done').waitFor();
+    await expectAccessible(page);
+    const agent = createClient(url, await takeSecret(page));
+    const statusOf = async (path: string) => (await agent.request('GET', path)).status;
+    expect([await statusOf('/api/tools'), await statusOf('/api/approvals')]).toEqual([200, 403]);
+
+    await button(page, 'Revoke My agent').click();
+    await button(page.getByRole('dialog'), 'Revoke').click();
+
+    await expect.poll(() => statusOf('/api/tools')).toBe(401);
+  });
+
+  it('lets a guest chat, warns as their messages run out, and offers to sign in', async () => {
+    const { url } = await startTestServer({ env: { POSTERN_GUESTS: '1' } });
+    const page = await open(url);
+    await composer(page).waitFor();
+    await page.evaluate(async () => {
+      const init = { method: 'POST', headers: { 'content-type': 'application/json' }, body: '{"message":"Hi"}' };
+      for (let sent = 0; sent < 15; sent++) await (await fetch('/chat', init)).text();
+    });
+
+    await ask(page, 'Hello');
+
+    await page.getByRole('link', { name: '4 messages left' }).click();
+    await page.getByText('4 of 20 left').waitFor();
+    await openFromMenu(page, 'Sign in');
+    await page.getByRole('link', { name: 'Go on as a guest' }).waitFor();
+  });
+});

@@ -1,0 +1,42 @@
+import { Loaded } from '../components/loaded.tsx';
+import { Notice } from '../components/notice.tsx';
+import { Link } from '../lib/router.tsx';
+import { hasLogin, useSession } from '../lib/session.ts';
+import { useResource } from '../lib/use-resource.ts';
+import type { User } from '../lib/wire.ts';
+import { Page } from '../shell/page.tsx';
+import { ProfileSection } from './profile.tsx';
+import { QuotaSection } from './quota.tsx';
+import { TokensSection } from './tokens.tsx';
+import './accounts.css';
+
+function Account() {
+  const { refresh } = useSession();
+  const account = useResource<User>('/api/account');
+  return (
+    <Loaded resource={account}>
+      {(user) => (
+        <>
+          <ProfileSection user={user} onChanged={() => Promise.all([account.reload(), refresh()])} />
+          <TokensSection />
+          {user.tier !== 'owner' && <QuotaSection tierEndsAt={user.tierEndsAt} />}
+        </>
+      )}
+    </Loaded>
+  );
+}
+
+function Guest() {
+  return (
+    <>
+      <Notice tone="info">
+        You are a guest. <Link href="/sign-in">Sign in</Link> for a larger quota, memory and jobs.
+      </Notice>
+      <QuotaSection />
+    </>
+  );
+}
+
+export default function AccountPage() {
+  return <Page title="Account">{hasLogin(useSession()) ? <Account /> : <Guest />}</Page>;
+}

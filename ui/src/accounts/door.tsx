@@ -1,0 +1,119 @@
+import { useState } from 'react';
+import { TextField } from '../components/field.tsx';
+import { Form } from '../components/form.tsx';
+import { Notice } from '../components/notice.tsx';
+import { request } from '../lib/api.ts';
+import { Link, route } from '../lib/router.tsx';
+import { DOOR_PATHS } from '../lib/session.ts';
+import { useStore } from '../lib/store.ts';
+import { useResource } from '../lib/use-resource.ts';
+import type { SignInOptions } from '../lib/wire.ts';
+import { CodeBlock } from '../markdown/code-block.tsx';
+import { Doorstep } from '../shell/doorstep.tsx';
+import { EmailField, NewPasswordField, PasswordField } from './fields.tsx';
+import { GitHubButton, GitHubFailure } from './github.tsx';
+import './accounts.css';
+
+const fromHash = (name: string) => new URLSearchParams(location.hash.slice(1)).get(name) ?? undefined;
+
+/** Signs in, then loads afresh the page that was asked for. */
+async function enter(path: string, body: object): Promise<void> {
+  await request(path, { method: 'POST', body });
+  location.replace(DOOR_PATHS.includes(location.pathname) ? '/' : location.pathname);
+}
+
+function SignIn({ options }: { options?: SignInOptions }) {
+  const [email, setEmail] = useState('');
+  const [password, setPassword] = useState('');
+  const expired = new URLSearchParams(location.search).get('link') === 'expired';
+  return (
+    <Doorstep title="Sign in to Postern">
+      {expired && <Notice tone="warning">That link was already used or has expired.</Notice>}
+      <GitHubFailure />
+      <Form submitLabel="Sign in" onSubmit={() => enter('/auth/sign-in', { email, password })}>
+        <EmailField value={email} onValue={setEmail} />
+        <PasswordField
+          label="Password"
+          hint="Forgotten? The owner can send you a link to set a new one."
+          value={password}
+          onValue={setPassword}
+        />
+      </Form>
+      {options?.github && (
+        <GitHubButton path="/auth/github" body={{}}>
+          Continue with GitHub
+        </GitHubButton>
+      )}
+      {(options?.openSignUp || options?.guests) && (
+        <p className="door-links">
+          {options.openSignUp && <Link href="/sign-up">Create an account</Link>}
+          {options.guests && <a href="/">Go on as a guest</a>}
+        </p>
+      )}
+      <section className="door-owner">
+        <h2>Is this your server?</h2>
+        <p className="hint">Open the one-time link that it printed when it started, or make a new one:</p>
+        <CodeBlock code="postern link" label="Terminal" />
+        <p className="hint">
+          In a clone: <code>node dist/cli/bin.js link</code>
+        </p>
+      </section>
+    </Doorstep>
+  );
+}
+
+function SignUp({ options }: { options?: SignInOptions }) {
+  const [name, setName] = useState('');
+  const [email, setEmail] = useState('');
+  const [password, setPassword] = useState('');
+  const invitation = fromHash('invitation');
+  const closed = !invitation && options?.openSignUp === false;
+  return (
+    <Doorstep title={invitation ? 'You are invited' : 'Create an account'}>
+      {closed ? (
+        <Notice tone="info">Accounts here are by invitation. Ask the owner for a link.</Notice>
+      ) : (
+        <Form
+          submitLabel="Create account"
+          onSubmit={() => enter('/auth/sign-up', { name, email, password, invitation })}
+        >
+          <TextField label="Name" autoComplete="name" required value={name} onValue={setName} />
+          <EmailField value={email} onValue={setEmail} />
+          <NewPasswordField label="Password" value={password} onValue={setPassword} />
+        </Form>
+      )}
+      {!closed && options?.github && (
+        <GitHubButton path="/auth/github" body={{ invitation }}>
+          Continue with GitHub
+        </GitHubButton>
+      )}
+      <p className="door-links">
+        <Link href="/sign-in">I have an account</Link>
+      </p>
+    </Doorstep>
+  );
+}
+
+function Reset() {
+  const [password, setPassword] = useState('');
+  const token = fromHash('token');
+  return (
+    <Doorstep title="Set a new password">
+      {token ? (
+        <Form submitLabel="Save and sign in" onSubmit={() => enter('/auth/reset', { token, password })}>
+          <NewPasswordField label="New password" value={password} onValue={setPassword} />
+        </Form>
+      ) : (
+        <Notice tone="warning">This link is incomplete. Open the whole link, or ask the owner for a new one.</Notice>
+      )}
+    </Doorstep>
+  );
+}
+
+/** The ways in, for a browser that is not signed in. */
+export default function Door() {
+  const { path } = useStore(route);
+  const options = useResource<SignInOptions>('/auth/options').data;
+  if (path === '/reset') return <Reset />;
+  return path === '/sign-up' ? <SignUp options={options} /> : <SignIn options={options} />;
+}

@@ -1,0 +1,25 @@
+import { ActionButton } from '../components/action-button.tsx';
+import { Notice } from '../components/notice.tsx';
+import { requestJson } from '../lib/api.ts';
+
+const FAILURES = new Map([
+  ['invitation_needed', 'You have no account here yet. Ask the owner for an invitation.'],
+  [
+    'account_not_linked',
+    'That email already has an account. Sign in with its password, then connect GitHub under Account.',
+  ],
+  ['suspended', 'This account is suspended. Ask the owner.'],
+  ['too_many_sign_ups', 'Too many accounts were made from your address. Try again later.'],
+  ['access_denied', 'GitHub was not given permission.'],
+]);
+
+/** Why GitHub sent the browser back. The address only picks a text, so a link cannot put words on the page. */
+export function GitHubFailure() {
+  const code = new URLSearchParams(location.search).get('error');
+  return code && <Notice tone="error">{FAILURES.get(code) ?? 'Signing in with GitHub failed. Try again.'}</Notice>;
+}
+
+export function GitHubButton({ path, body, children }: { path: string; body: object; children: string }) {
+  const leave = async () => location.assign((await requestJson<{ url: string }>(path, { method: 'POST', body })).url);
+  return <ActionButton action={leave}>{children}</ActionButton>;
+}

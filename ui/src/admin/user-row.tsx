@@ -1,0 +1,91 @@
+import { Ban, Ellipsis, Gauge, KeyRound, UserCheck } from 'lucide-react';
+import { useState } from 'react';
+import { FormDialog } from '../components/dialog.tsx';
+import { TextField } from '../components/field.tsx';
+import { Menu, MenuItem } from '../components/menu.tsx';
+import { SecretDialog } from '../components/secret-dialog.tsx';
+import { attempt } from '../components/toast.tsx';
+import { request, requestJson } from '../lib/api.ts';
+import { formatDateTime, humanize } from '../lib/format.ts';
+import type { User } from '../lib/wire.ts';
+import { TierField } from './tier-field.tsx';
+
+/** The local day of a moment, as a date input writes it. */
+const dayOf = (time: Date) => new Date(time.getTime() - time.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
+
+function TierDialog({ user, save, onClose }: { user: User; save(changes: object): Promise<unknown>; onClose(): void }) {
+  const [tier, setTier] = useState<string>(user.tier);
+  const [lastDay, setLastDay] = useState(user.tierEndsAt ? dayOf(new Date(user.tierEndsAt)) : '');
+  const ends = tier !== 'free';
+  const submit = () =>
+    save({ tier, tierEndsAt: ends && lastDay ? new Date(`${lastDay}T23:59:59`).toISOString() : null });
+  return (
+    <FormDialog title={`Tier of ${user.name}`} submitLabel="Save" onSubmit={submit} onClose={onClose}>
+      <TierField value={tier} onValue={setTier} />
+      {ends && (
+        <TextField
+          label="Last day (optional)"
+          type="date"
+          min={dayOf(new Date())}
+          hint="After it, the tier is Free."
+          value={lastDay}
+          onValue={setLastDay}
+        />
+      )}
+    </FormDialog>
+  );
+}
+
+export function UserRow({ user, onChanged }: { user: User; onChanged(): Promise<unknown> }) {
+  const [changingTier, setChangingTier] = useState(false);
+  const [resetLink, setResetLink] = useState<string>();
+  const path = `/api/admin/users/${encodeURIComponent(user.id)}`;
+  const save = (body: object) => request(path, { method: 'PATCH', body }).then(onChanged);
+  const makeResetLink = async () =>
+    setResetLink((await requestJson<{ url: string }>(`${path}/reset-link`, { method: 'POST' })).url);
+  const trigger = (
+    <button type="button" className="icon-button" aria-label={`Options for ${user.name}`}>
+      <Ellipsis />
+    </button>
+  );
+  return (
+    <>
+      <div className="grow">
+        <span className="row">
+          {user.name}
+          <span className={user.tier === 'premium' || user.tier === 'owner' ? 'badge success' : 'badge'}>
+            {humanize(user.tier)}
+            {user.tierEndsAt && ` until ${formatDateTime(user.tierEndsAt, { timeStyle: undefined })}`}
+          </span>
+          {user.suspended && <span className="badge error">Suspended</span>}
+        </span>
+        <p className="hint">{user.email ?? 'No email'}</p>
+      </div>
+      {user.tier !== 'owner' && (
+        <Menu trigger={trigger} align="end">
+          <MenuItem icon={Gauge} onSelect={() => setChangingTier(true)}>
+            Change tier
+          </MenuItem>
+          {user.email && (
+            <MenuItem icon={KeyRound} onSelect={() => attempt(makeResetLink)}>
+              Make a password link
+            </MenuItem>
+          )}
+          <MenuItem
+            icon={user.suspended ? UserCheck : Ban}
+            danger={!user.suspended}
+            onSelect={() => attempt(() => save({ suspended: !user.suspended }))}
+          >
+            {user.suspended ? 'Lift the suspension' : 'Suspend'}
+          </MenuItem>
+        </Menu>
+      )}
+      {changingTier && <TierDialog user={user} save={save} onClose={() => setChangingTier(false)} />}
+      {resetLink && (
+        <SecretDialog title="Password link" secret={resetLink} onClose={() => setResetLink(undefined)}>
+          With it, {user.name} can set a new password, once.
+        </SecretDialog>
+      )}
+    </>
+  );
+}
