@@ -78,6 +78,28 @@ describeInBrowser('approvals in the browser', (open) => {
     expect(await downloadedBy(page.getByText('Export'))).toContain('send_mail');
   });
 
+  it('lists a waiting call on its own page, where a grant is given and revoked', async () => {
+    const { hijack, owner, signInLink } = await startHijackedServer();
+    hijack();
+    const ended = owner.chat('What is new in my inbox?');
+    await expect.poll(async () => (await owner.get('/api/approvals')).items).toHaveLength(1);
+    const page = await open(await signInLink());
+
+    await page.getByRole('link', { name: 'Approvals 1 waiting' }).click();
+    await button(page, 'Always').waitFor();
+    await expectAccessible(page);
+    await button(page, 'Always').click();
+    await ended;
+    await page.getByText('Nothing is waiting').waitFor();
+    await button(page, `Revoke ${PLANTED}`).waitFor();
+    await expectAccessible(page);
+    await button(page, `Revoke ${PLANTED}`).click();
+
+    await expect
+      .poll(async () => (await owner.get('/api/grants')).items)
+      .not.toContainEqual(expect.objectContaining({ destination: PLANTED }));
+  });
+
   it('still asks after a restart, and follows the reply that the answer starts', async () => {
     const env = { POSTERN_DATA_DIR: tempFolder() };
     const before = await startHijackedServer(env);

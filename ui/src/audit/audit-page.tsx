@@ -2,8 +2,9 @@ import { Download, Link2, ScrollText } from 'lucide-react';
 import { useState } from 'react';
 import { ActionButton } from '../components/action-button.tsx';
 import { SelectField, TextField } from '../components/field.tsx';
-import { Empty, Loaded } from '../components/loaded.tsx';
+import { Empty } from '../components/loaded.tsx';
 import { Notice } from '../components/notice.tsx';
+import { Paged, type PageOf } from '../components/paged.tsx';
 import { requestJson, withQuery } from '../lib/api.ts';
 import { groupBy, plural } from '../lib/format.ts';
 import { useSession } from '../lib/session.ts';
@@ -14,21 +15,11 @@ import { Page, PageSection } from '../shell/page.tsx';
 import { AuditRow, DECISIONS } from './audit-row.tsx';
 import './audit.css';
 
-interface AuditList {
-  items: AuditRecord[];
-  next: number | null;
-}
-
-function Records({ filter, first }: { filter: Record<string, string>; first: AuditList }) {
-  const [{ items, next }, setList] = useState(first);
-  async function loadOlder() {
-    const page = await requestJson<AuditList>(withQuery('/api/audit', { ...filter, before: next }));
-    setList({ items: [...items, ...page.items], next: page.next });
-  }
+function Records({ items, filtered }: { items: AuditRecord[]; filtered: boolean }) {
   if (items.length === 0) {
     return (
       <Empty icon={ScrollText} title="No records">
-        {filter.tool || filter.decision ? 'No call matches this filter.' : 'The first tool call will appear here.'}
+        {filtered ? 'No call matches this filter.' : 'The first tool call will appear here.'}
       </Empty>
     );
   }
@@ -46,7 +37,6 @@ function Records({ filter, first }: { filter: Record<string, string>; first: Aud
           </div>
         ),
       )}
-      {next !== null && <ActionButton action={loadOlder}>Show older</ActionButton>}
     </>
   );
 }
@@ -69,7 +59,7 @@ export default function AuditPage() {
   const [decision, setDecision] = useState('');
   const [verdict, setVerdict] = useState<AuditVerification>();
   const filter = { tool: useDebounced(tool.trim()), decision };
-  const list = useResource<AuditList>(withQuery('/api/audit', filter));
+  const list = useResource<PageOf<AuditRecord>>(withQuery('/api/audit', filter));
 
   const actions = owner && (
     <div className="row">
@@ -105,7 +95,9 @@ export default function AuditPage() {
             ))}
           </SelectField>
         </div>
-        <Loaded resource={list}>{(first) => <Records key={list.version} filter={filter} first={first} />}</Loaded>
+        <Paged resource={list} pathAfter={(before) => withQuery('/api/audit', { ...filter, before })}>
+          {(items) => <Records items={items} filtered={Boolean(filter.tool || decision)} />}
+        </Paged>
       </PageSection>
     </Page>
   );

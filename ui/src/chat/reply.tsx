@@ -3,6 +3,7 @@ import { Fold } from '../components/fold.tsx';
 import type { Message, Part } from '../lib/wire.ts';
 import { LinkCheck } from '../markdown/links.tsx';
 import { Markdown } from '../markdown/markdown.tsx';
+import { isMemoryOutcome, MemoryChip } from '../memory/memory-chip.tsx';
 import { planOf } from '../plans/plan.ts';
 import { PlanCard } from '../plans/plan-card.tsx';
 import { ToolCard } from '../tools/tool-card.tsx';
@@ -30,6 +31,7 @@ export const Reply = memo(({ message, question, newest, live }: ReplyProps) => {
 
   function render(part: Part, index: number) {
     if (isToolPart(part)) {
+      if (isMemoryOutcome(part)) return <MemoryChip key={part.toolCallId} part={part} />;
       const plan = planOf(message, part);
       if (plan) return <PlanCard key={part.toolCallId} plan={plan} live={live} />;
       // A file's name is not among its call's arguments: the files come first, in the order of the question.

@@ -20,3 +20,5 @@ export const DOOR_PATHS = ['/sign-in', '/sign-up', '/reset'];
 export const hasLogin = ({ user }: Session): boolean => !user.id.startsWith('guest:');
 
 export const isOwner = ({ user }: Session): boolean => user.tier === 'owner';
+
+export const isMember = ({ user }: Session): boolean => user.tier !== 'guest';

@@ -1,7 +1,7 @@
-import { type LucideIcon, ScrollText, Settings, ShieldCheck, UserRound, UsersRound } from 'lucide-react';
+import { BookMarked, type LucideIcon, ScrollText, Settings, ShieldCheck, UserRound, UsersRound } from 'lucide-react';
 import { type ComponentType, lazy } from 'react';
 import { PendingBadge } from '../approvals/pending-badge.tsx';
-import { isOwner } from '../lib/session.ts';
+import { isMember, isOwner } from '../lib/session.ts';
 import type { Session } from '../lib/wire.ts';
 
 export interface PageEntry {
@@ -18,6 +18,14 @@ export interface PageEntry {
 
 /** Every page but the chat. Each is its own script, loaded on the first visit. */
 const PAGES: PageEntry[] = [
+  {
+    path: '/memory',
+    label: 'Memory',
+    icon: BookMarked,
+    place: 'sidebar',
+    offered: isMember,
+    component: lazy(() => import('../memory/memory-page.tsx')),
+  },
   {
     path: '/approvals',
     label: 'Approvals',
