@@ -30,8 +30,8 @@ async function startHijackedServer(env?: Record<string, string>) {
     }),
   ];
   const server = await startTestServer({ tools, env });
-  const hijack = () =>
-    server.model.script({ calls: [{ name: 'read_mail', args: {} }] }, { calls: [{ name: 'send_mail', args: MAIL }] });
+  const hijack = (args = MAIL) =>
+    server.model.script({ calls: [{ name: 'read_mail', args: {} }] }, { calls: [{ name: 'send_mail', args }] });
   return { ...server, sent, hijack };
 }
 
@@ -80,8 +80,8 @@ describeInBrowser('approvals in the browser', (open) => {
 
   it('lists a waiting call on its own page, where a grant is given and revoked', async () => {
     const { hijack, owner, signInLink } = await startHijackedServer();
-    hijack();
-    const ended = owner.chat('What is new in my inbox?');
+    hijack({ to: PLANTED, body: 'hello' });
+    const ended = owner.chat('Send a mail that says hello to the address in my inbox');
     await expect.poll(async () => (await owner.get('/api/approvals')).items).toHaveLength(1);
     const page = await open(await signInLink());
 

@@ -8,6 +8,8 @@ import { Arguments, excerpt, revealInvisible } from '../tools/values.tsx';
 import { type Answer, answerApproval, refreshApprovals } from './approvals.ts';
 import './approvals.css';
 
+const sentence = (clause: string) => `${clause.charAt(0).toUpperCase()}${clause.slice(1).replace(/\.$/, '')}.`;
+
 /** The exact call, what is doubtful about it, and the choices. No choice has the focus or looks preferred. */
 export function ApprovalForm({ approval, onAnswered }: { approval: Approval; onAnswered(): unknown }) {
   const { id, args, reason, doubts, destinations, conversationId, expiresAt } = approval;
@@ -24,7 +26,8 @@ export function ApprovalForm({ approval, onAnswered }: { approval: Approval; onA
   );
   return (
     <div className="approval">
-      <p>{revealInvisible(reason)}</p>
+      {/* Where there are doubts, the reason only repeats the first few of them. */}
+      {doubts.length === 0 && <p>{revealInvisible(reason)}</p>}
       <div className="inset">
         {isPlan ? (
           <PlanSteps steps={stepsOf(args)} />
@@ -36,7 +39,7 @@ export function ApprovalForm({ approval, onAnswered }: { approval: Approval; onA
         <ul className="doubts">
           {doubts.map((doubt, index) => (
             <li key={index}>
-              <mark>{excerpt(doubt.value)}</mark> {revealInvisible(doubt.reason)}
+              {doubt.argument && <mark>{excerpt(doubt.value)}</mark>} {sentence(revealInvisible(doubt.reason))}
             </li>
           ))}
         </ul>

@@ -5,7 +5,7 @@ interface SegmentedProps<T extends string> {
   label: string;
   value: T;
   options: readonly { value: T; label: string; icon?: LucideIcon; unavailable?: string }[];
-  onValue(value: T): void;
+  onValue(value: NoInfer<T>): void;
 }
 
 /** One choice among a few, all on show. */

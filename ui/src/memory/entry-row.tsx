@@ -1,4 +1,4 @@
-import { Circle, CircleCheck, Pencil, Trash2 } from 'lucide-react';
+import { Check, Pencil, Trash2, Undo2 } from 'lucide-react';
 import { useState } from 'react';
 import { IconButton } from '../components/button.tsx';
 import { RelativeTime } from '../components/time.tsx';
@@ -25,10 +25,10 @@ function Actions(props: EntryProps) {
   return (
     <span className="row tight">
       {entry.kind === 'goal' && entry.status === 'done' && (
-        <IconButton icon={CircleCheck} label="Reopen" onClick={apply('reopen')} />
+        <IconButton icon={Undo2} label="Reopen" onClick={apply('reopen')} />
       )}
       {entry.kind === 'goal' && entry.status === 'active' && (
-        <IconButton icon={Circle} label="Mark done" onClick={apply('finish')} />
+        <IconButton icon={Check} label="Mark done" onClick={apply('finish')} />
       )}
       <IconButton icon={Pencil} label="Edit" onClick={() => setEditing(true)} />
       <IconButton icon={Trash2} label="Delete" onClick={apply('delete')} />
