@@ -19,7 +19,8 @@ const fromHash = (name: string) => new URLSearchParams(location.hash.slice(1)).g
 /** Signs in, then loads afresh the page that was asked for. */
 async function enter(path: string, body: object): Promise<void> {
   await request(path, { method: 'POST', body });
-  location.replace(DOOR_PATHS.includes(location.pathname) ? '/' : location.pathname);
+  // Without the origin, a path that starts with two slashes would name another site.
+  location.replace(location.origin + (DOOR_PATHS.includes(location.pathname) ? '/' : location.pathname));
 }
 
 function SignIn({ options }: { options?: SignInOptions }) {
