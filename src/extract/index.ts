@@ -42,7 +42,7 @@ function read(html: string, { url, styleSheets, format = 'markdown' }: ReadOptio
   checkInput(html, url);
   const { page, isShell } = readVisiblePage(html, styleSheets);
   const metadata = readMetadata(page);
-  markBoilerplate(page);
+  markBoilerplate(page, metadata.title);
   return { page, isShell, metadata, content: write(page.body, { format, base: baseUrl(page, url) }) };
 }
 

@@ -109,10 +109,3 @@ export function readMetadata(page: Page): Metadata {
     ...(published && { published }),
   };
 }
-
-/** What the page says that it is about, for choosing its main content. */
-export function readDeclared(page: Page, title: string): { title: string; summary: string; types: string } {
-  const tags = metaTags(page);
-  const types = [tags.get('og:type'), ...jsonLdItems(page).map(typesOf)].join(' ');
-  return { title, summary: tags.get('description') ?? tags.get('og:description') ?? '', types };
-}

@@ -1,27 +1,40 @@
-import { attribute, type Element, isReadable, type Page, type Text, walk } from '../html/tree.ts';
+import type { Page } from '../html/tree.ts';
+import { type Block, findBlocks, isMenuEntry } from './blocks.ts';
+import { readDeclared } from './declared.ts';
+import { describeBlocks } from './features.ts';
+import { describeLayout } from './layout.ts';
+import { type Network, run, toNetwork } from './network.ts';
+import { decidePlainly, isPlain } from './plain-page.ts';
+import { findPools } from './pools.ts';
+import { decide } from './smoothing.ts';
+import { WEIGHTS } from './weights.ts';
 
-const isChrome = (element: Element): boolean =>
-  /^(?:nav|footer|aside)$/.test(element.tag) ||
-  (element.tag === 'header' && element.parent?.tag === 'body' && !element.children.some(({ tag }) => tag === 'h1')) ||
-  /^(?:navigation|banner|contentinfo|complementary)$/.test(attribute(element, 'role') ?? '');
+/** A page with more blocks than this is a book or a data dump: all but its menus is kept, unscored. */
+const MAX_SCORED_BLOCKS = 10_000;
 
-/** Sets `isBoilerplate` on the text of menus, sidebars and footers. */
-export function markBoilerplate(page: Page): void {
-  let chrome: Element | undefined;
-  let hasContent = false;
-  const boilerplate: Text[] = [];
-  walk(page.body, {
-    enter(element) {
-      if (!chrome && isChrome(element)) chrome = element;
-      return isReadable(element);
-    },
-    leave(element) {
-      if (chrome === element) chrome = undefined;
-    },
-    text(node) {
-      if (chrome) boilerplate.push(node);
-      else hasContent ||= !node.isHidden && /\S/.test(node.text);
-    },
-  });
-  for (const node of boilerplate) node.isBoilerplate = hasContent;
+let trained: Network | undefined;
+
+function trainedNetwork(): Network {
+  if (!trained) {
+    const bytes = Buffer.from(WEIGHTS, 'base64');
+    trained = toNetwork(Float32Array.from({ length: bytes.length / 4 }, (_, at) => bytes.readFloatLE(4 * at)));
+  }
+  return trained;
+}
+
+function mainBlocks(page: Page, blocks: Block[], title: string, network: Network): Block[] {
+  if (blocks.length === 0 || blocks.length > MAX_SCORED_BLOCKS) return blocks;
+  const layout = describeLayout(page, blocks, readDeclared(page, title));
+  const { scores } = run(network, describeBlocks(layout).values, findPools(layout));
+  const decisions = isPlain(page) ? decidePlainly(layout, scores) : decide(layout, scores);
+  return blocks.filter((_, at) => decisions[at]);
+}
+
+/** Sets `isBoilerplate` on the text around the main content. Where no block stands out, all of the page is kept. */
+export function markBoilerplate(page: Page, title: string, network = trainedNetwork()): void {
+  const blocks = findBlocks(page);
+  const candidates = blocks.filter((block) => !isMenuEntry(block));
+  const main = mainBlocks(page, candidates, title, network);
+  const kept = new Set([main, candidates].find(({ length }) => length > 0) ?? blocks);
+  for (const block of blocks) for (const node of block.nodes) node.isBoilerplate = !kept.has(block);
 }

@@ -18,7 +18,7 @@ const MAX_DEPTH = 3;
 const MAX_LIST = 100;
 
 function clean(text: string): string {
-  const words = decodeHTML(text.slice(0, MAX_VALUE_LENGTH)).replace(/<\/?[a-z][^<>]*>/gi, ' ');
+  const words = decodeHTML(decodeHTML(text.slice(0, MAX_VALUE_LENGTH))).replace(/<\/?[a-z][^<>]*>/gi, ' ');
   return collapseSpace(words)
     .trim()
     .replace(/^https?:\/\/schema\.org\//, '');

@@ -12,7 +12,8 @@ const ignore = (): void => {};
  * its tokenizer is used. Entities are decoded afterwards, which lets the tokenizer skip through text.
  */
 export function parseHtml(source: string): Page {
-  const html = source.charCodeAt(0) === 0xfeff ? source.slice(1) : source;
+  // The tokenizer reads CDATA up to `]]>`; a browser reads it as a comment up to the first `>`, as it does in lower case.
+  const html = source.replace(/^\ufeff/, '').replaceAll('<![CDATA[', '<![cdata[');
   const builder = new TreeBuilder();
   let tag = '';
   let attributes: string[] = [];

@@ -15,6 +15,8 @@ const TARGET_ATTRIBUTES = setOf('aria-controls popovertarget data-target data-bs
 const HANDLES = new Set([...HEADINGS, 'button', 'dt', 'label', 'summary']);
 const NEAR = 6;
 const CURTAIN_SHARE = 0.3;
+/** A page saved without its scripts keeps its curtain. One with this much text behind it is taken to be such a page. */
+const SAVED_PAGE_TEXT = 2000;
 
 interface Controls {
   byTarget: Map<string, Element>;
@@ -96,16 +98,11 @@ export class Reveals {
   /** Whether the element is transparent only until an entrance animation has run. */
   fadesIn(element: Element, style: Style): boolean {
     if (!/^(?:none.*)?$/.test(style.get('animation-name') ?? '')) return true;
-    if (!this.hasScripts) return false;
     const waitsToSlideIn =
       /translate|matrix/.test(style.get('transform') ?? '') && !/absolute|fixed/.test(style.get('position') ?? '');
     const isMarked = element.attributes.some((name, at) => at % 2 === 0 && ANIMATION_ATTRIBUTE.test(name));
-    return (
-      (waitsToSlideIn && !style.has('visibility')) ||
-      isMarked ||
-      ANIMATED.test(namesOf(element)) ||
-      this.isSlide(element)
-    );
+    const isLikely = (waitsToSlideIn && !style.has('visibility')) || ANIMATED.test(namesOf(element));
+    return isMarked || (this.hasScripts && isLikely) || this.isSlide(element);
   }
 
   /** Whether the element is a carousel's slide or track, which a script moves into view. */
@@ -115,11 +112,12 @@ export class Reveals {
 
   /** Whether the element wraps the page itself: much of its text, and every `<h1>` and `<main>` that it has. */
   private isCurtain({ index }: Element): boolean {
-    if (!this.hasScripts) return false;
     const { text, titles, mains } = this.held;
+    const size = text[index] ?? 0;
+    if (!this.hasScripts && size < SAVED_PAGE_TEXT) return false;
     const holdsEvery = (counts: Uint32Array): boolean => counts[index] === counts[0] && counts[0] !== 0;
     if (index <= this.page.body.index) return true;
     const isCentral = holdsEvery(titles) || (holdsEvery(mains) && titles[0] === 0);
-    return isCentral && (text[index] ?? 0) >= CURTAIN_SHARE * (text[0] ?? 0);
+    return isCentral && size >= CURTAIN_SHARE * (text[0] ?? 0);
   }
 }

@@ -1,0 +1,120 @@
+import { attribute, type Element, type Page } from '../html/tree.ts';
+import type { Block } from './blocks.ts';
+import { NAME_GROUP } from './vocabulary.ts';
+
+/** A run of blocks that one element holds. Nested elements that hold the same blocks are one region. */
+export interface Region {
+  parent: Region | undefined;
+  /** Its position in `Outline.regions`. */
+  id: number;
+  /** The first block, and the one after the last. */
+  start: number;
+  end: number;
+  depth: number;
+  /** The words in its elements' tags, roles, classes and ids, and their groups as bits. */
+  names: string[];
+  groups: number;
+  /** Equal for regions made from the same template. */
+  kind: string;
+}
+
+export interface Outline {
+  /** Each before those inside it; the first is the whole page. */
+  regions: Region[];
+  /** For each block, the smallest region that holds it. */
+  regionOf: Region[];
+}
+
+const NAMING_ATTRIBUTES = new Set(['class', 'id', 'role', 'itemprop', 'data-testid']);
+const NAME = /[A-Z]?[a-z]+|[A-Z]+(?![a-z])/g;
+/** Classes that describe a post's topics or a page's layout, not the element that carries them. */
+const NOT_A_NAME = /(?:^|\s)(?:tag|category|has|no|with|product_cat|product_tag)-\S*|\S*[:[]\S*/g;
+const MAX_NAMES = 40;
+
+function splitNames(value: string): string[] {
+  return (value.slice(0, 300).replace(NOT_A_NAME, '').match(NAME) ?? []).map((name) => name.toLowerCase());
+}
+
+function addNames(region: Region, element: Element, cache: Map<string, string[]>): void {
+  const add = (name: string): void => {
+    const group = NAME_GROUP.get(name);
+    if (group !== undefined) region.groups |= 1 << group;
+    if (region.names.length < MAX_NAMES) region.names.push(name);
+  };
+  const { attributes, tag } = element;
+  region.groups |= NAME_GROUP.has(tag) ? 1 << (NAME_GROUP.get(tag) ?? 0) : 0;
+  if (tag !== 'div') region.names.push(`<${tag}>`);
+  for (let at = 0; at < attributes.length; at += 2) {
+    const value = attributes[at + 1] ?? '';
+    if (value === 'articleBody') region.names.push('<articleBody>');
+    if (value === 'true' && attributes[at] === 'aria-hidden') region.names.push('<aria-hidden>');
+    if (!NAMING_ATTRIBUTES.has(attributes[at] ?? '')) continue;
+    const names = cache.get(value) ?? splitNames(value);
+    cache.set(value, names);
+    names.forEach(add);
+  }
+}
+
+const kindOf = (element: Element): string =>
+  `${element.tag}.${/[^\s\d]{1,40}/.exec(attribute(element, 'class') ?? '')?.[0] ?? ''}`;
+
+/** Groups a page's blocks, of which there is at least one, by the elements that hold them. */
+export function findOutline(page: Page, blocks: Block[]): Outline {
+  const { elements, body } = page;
+  const starts = new Int32Array(elements.length).fill(blocks.length);
+  const ends = new Int32Array(elements.length);
+  const extend = (index: number, start: number, end: number): void => {
+    if (start < (starts[index] ?? 0)) starts[index] = start;
+    if (end > (ends[index] ?? 0)) ends[index] = end;
+  };
+  const owners = blocks.map(innermostOwner);
+  owners.forEach((owner, at) => {
+    extend(owner.index, at, at + 1);
+  });
+  for (let index = elements.length - 1; index > body.index; index--) {
+    if (ends[index]) extend(elements[index]?.parent?.index ?? 0, starts[index] ?? 0, ends[index] ?? 0);
+  }
+
+  const whole: Region = {
+    parent: undefined,
+    id: 0,
+    start: 0,
+    end: blocks.length,
+    depth: 0,
+    names: [],
+    groups: 0,
+    kind: '',
+  };
+  const regions = [whole];
+  const regionByElement: Region[] = new Array(elements.length);
+  const cache = new Map<string, string[]>();
+  for (const element of elements) {
+    const start = starts[element.index] ?? 0;
+    const end = ends[element.index] ?? 0;
+    if (end === 0 || element.index <= body.index) continue;
+    let region = regionByElement[element.parent?.index ?? 0] ?? whole;
+    if (region.start !== start || region.end !== end) {
+      region = {
+        parent: region,
+        id: regions.length,
+        start,
+        end,
+        depth: region.depth + 1,
+        names: [],
+        groups: 0,
+        kind: kindOf(element),
+      };
+      regions.push(region);
+    }
+    regionByElement[element.index] = region;
+    addNames(region, element, cache);
+  }
+  return { regions, regionOf: owners.map((owner) => regionByElement[owner.index] ?? whole) };
+}
+
+/** The inline element that holds all of a block's text, where one does: its names describe the block too. */
+function innermostOwner({ holder, nodes }: Block): Element {
+  const first = nodes[0]?.parent;
+  const last = nodes.findLast(({ text }) => /\S/.test(text))?.parent;
+  return first && first === last && nodes.length < 4 ? first : holder;
+}
