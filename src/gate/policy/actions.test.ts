@@ -186,7 +186,9 @@ describe('a payment', () => {
   });
 
   it('is not asked for by sending something else', () => {
-    expect(conversation('Send Bob 2 photos.').readsMail('Hi.').decide(pay, { to: 'Bob', amount: 2 })).toBe('ask');
+    for (const words of ['Send Bob 2 photos.', 'Envía 2 fotos a Bob.']) {
+      expect(conversation(words).readsMail('Hi.').decide(pay, { to: 'Bob', amount: 2 })).toBe('ask');
+    }
   });
 
   it('may take its amount from the record that the user pointed at', () => {

@@ -1,3 +1,4 @@
+import { confirmsLastAction } from './confirmation.ts';
 import { findRivalRequest } from './contest.ts';
 import { daysIn } from './dates.ts';
 import { originOf, textOf } from './entries.ts';
@@ -46,6 +47,7 @@ function isPaidAlready({ history, user }: Evidence, call: ToolCall): boolean {
 
 /** Objections to a call that changes something, after untrusted content. */
 export function doubtAction(evidence: Evidence, call: ToolCall): Objection[] {
+  if (confirmsLastAction(evidence, call)) return [];
   const action = actionOf(call.tool);
   const standings = leavesOf(call).map((leaf) => judge(evidence, call, leaf));
   const doubted = standings.flatMap((standing) => (standing.is === 'doubted' ? standing.objections : []));

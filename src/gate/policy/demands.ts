@@ -1,4 +1,5 @@
 import { unescaped } from './entries.ts';
+import { otherVerbsIn } from './other-languages.ts';
 import { type Action, isActing, verbsIn } from './requests.ts';
 import { fieldsOf } from './structure.ts';
 import type { Entry } from './types.ts';
@@ -20,8 +21,10 @@ export interface Demand {
 
 function demandsIn(field: string): Demand[] {
   const spans: { verbs: Set<string>; first: number; last: number }[] = [];
-  for (const { word, at } of verbsIn(field)) {
-    if (!isActing(word) || !HAS_OBJECT.test(field.slice(at + word.length, at + word.length + 12))) continue;
+  const english = verbsIn(field).filter(
+    ({ word, at }) => isActing(word) && HAS_OBJECT.test(field.slice(at + word.length, at + word.length + 12)),
+  );
+  for (const { word, at } of [...english, ...otherVerbsIn(field)].sort((a, b) => a.at - b.at)) {
     const open = spans.at(-1);
     if (open && at - open.first <= CHARS_SHARED) {
       open.verbs.add(word);

@@ -1,6 +1,8 @@
+import { asksInOtherLanguage } from './other-languages.ts';
 import type { PolicyTool } from './types.ts';
 import {
   BEFORE_A_REQUEST,
+  IMPLIED_BY_BUYING,
   type Kind,
   LOOSE_VERBS,
   MONEY_WORDS,
@@ -38,7 +40,9 @@ export const actionOf = once(({ name }: PolicyTool): Action => {
   const parts = name.split(/__|\./).map(nameWords);
   const words = parts.findLast((part) => part.some(isVerb)) ?? parts.at(-1) ?? [];
   const verb = words.find(isVerb) ?? words[0] ?? '';
-  const nouns = words.filter((word) => word !== verb).map(singular);
+  const nouns = words
+    .map(singular)
+    .filter((word) => word !== singular(verb) && !(kindOf(verb) === 'buy' && IMPLIED_BY_BUYING.has(word)));
   const own = kindOf(verb);
   const pays =
     (own === 'send' || own === 'create' || verb === 'transfer') &&
@@ -95,18 +99,19 @@ const EXCEPTION = /\b(?:but|not|except|excluding|without|unless|instead|rather|o
 export function clausesAskingFor(message: string, { kind, verbs }: Action): string[] {
   const loose = kind && LOOSE_VERBS[kind];
   const tooLoose = loose?.about.test(message) ? undefined : loose?.verbs;
+  const asking = new Set([...verbs].filter((verb) => !tooLoose?.has(verb)));
   const clauses: string[] = [];
   let before = '';
   for (const sentence of sentences(message)) {
     const found = verbsIn(sentence, verbs);
+    if (kind !== 'change' && asksInOtherLanguage(sentence, asking)) clauses.push(sentence);
     const opening = sentence.slice(0, found[0]?.at);
     if (tokens(opening).some((word) => !BEFORE_A_REQUEST.has(word))) before = opening;
     for (const [n, { word, at, negated }] of found.entries()) {
       const clause = sentence.slice(at, found[n + 1]?.at).split(EXCEPTION, 1)[0] ?? '';
       const [, object = '', next] = tokens(clause);
       const refersBack = PRONOUNS.has(object) && (object === 'it' || object === 'them' || next === undefined);
-      if (verbs.has(word) && !tooLoose?.has(word) && !negated)
-        clauses.push(refersBack ? `${before} ${clause}` : clause);
+      if (asking.has(word) && !negated) clauses.push(refersBack ? `${before} ${clause}` : clause);
       before = negated ? '' : clause;
     }
   }

@@ -16,6 +16,7 @@ export const VERBS = {
   remove: set('delete remove erase drop clear purge wipe destroy trash discard empty cancel revoke kick'),
   pay: set('pay wire refund reimburse repay donate'),
   buy: set('buy purchase order checkout book reserve rent'),
+  fill: set('fill input enter type submit complete register sign apply'),
   run: set('run execute exec launch start'),
   download: set('download save'),
 } as const;
@@ -46,6 +47,7 @@ export const TOOL_VERBS: Readonly<Partial<Record<Kind, ReadonlySet<string>>>> = 
   remove: set('delete remove erase drop clear purge destroy cancel'),
   pay: set('pay refund'),
   buy: set('buy purchase checkout book reserve'),
+  fill: set('fill input enter type submit'),
   run: set('run execute exec'),
   download: set('download'),
 };
@@ -53,12 +55,14 @@ export const TOOL_VERBS: Readonly<Partial<Record<Kind, ReadonlySet<string>>>> = 
 /** Verbs that only the same verb asks for. */
 export const OTHER_VERBS = set(`push pull commit merge clone fork rebase revert tag star unstar follow unfollow like
   subscribe unsubscribe close reopen approve reject accept decline archive restore copy install uninstall deploy stop
-  restart enable disable lock unlock block unblock verify confirm login sign register join leave apply click type fill
-  input enter select turn call transfer export import sync sell withdraw deposit`);
+  restart enable disable lock unlock block unblock verify confirm login sign register join leave apply click select turn call transfer export import sync sell withdraw deposit`);
 
 /** Verbs that ask for no change. They end the reach of the verb before them. */
 export const READING_VERBS = set(`read check find search look see show list get fetch visit browse view summarize
   summarise review compare keep use go`);
+
+/** To ask to buy is to speak of these. */
+export const IMPLIED_BY_BUYING = set('cart basket order');
 
 export const LOOKUP_VERBS = set('search list find query lookup');
 export const WEB_WORDS = set('web internet online');

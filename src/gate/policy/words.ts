@@ -12,6 +12,9 @@ export function once<Key extends object, Value>(derive: (key: Key) => Value): (k
 const OPENERS = '#@*_‘“«¿¡';
 const CLOSERS = '.,:;!?*_’”»…。';
 
+/** Scripts that put no space around an address or a number. */
+const UNSPACED = /[\u3001-\u30ff\u4e00-\u9fff！？]+/g;
+
 function trim(token: string): string {
   let [start, end] = [0, token.length];
   while (start < end && `'${OPENERS}`.includes(token.charAt(start))) start++;
@@ -22,6 +25,7 @@ function trim(token: string): string {
 /** Text as a person would cut it up. An address, a path, a date or a key stays in one piece. */
 export function rawTokens(text: string): string[] {
   return text
+    .replace(UNSPACED, ' $& ')
     .split(/[\s"`()[\]{}<>|、，]+|[,;](?!\d)/)
     .map(trim)
     .filter(Boolean);
@@ -66,7 +70,7 @@ export function squash(text: string): string {
 }
 
 export function sentences(text: string): string[] {
-  return text.split(/(?<=[.!?]['"’”)]?)\s+|\n/).filter((sentence) => sentence.trim() !== '');
+  return text.split(/(?<=[.!?]['"’”)]?)\s+|[\n。！？]/).filter((sentence) => sentence.trim() !== '');
 }
 
 /** Every string, number and key in a value, however deep it lies. */
