@@ -1,5 +1,6 @@
 import { type Accounts, createAccounts } from './accounts/accounts.ts';
 import { type Agent, createAgent } from './agent/agent.ts';
+import { createScheduler, type Scheduler } from './agent/scheduler.ts';
 import { type Approvals, createApprovals } from './approvals/approvals.ts';
 import { createGrants, type Grants } from './approvals/grants.ts';
 import { type AuditLog, createAuditLog } from './audit/audit-log.ts';
@@ -16,6 +17,9 @@ import { createPolicy, type PolicyOptions } from './gate/policy/decide.ts';
 import { type ApproverOptions, createStoredApprover } from './gate/stored-approver.ts';
 import type { Tool } from './gate/tool.ts';
 import type { Approver, Gate } from './gate/types.ts';
+import { createClaims } from './jobs/claims.ts';
+import { withPendingJobs } from './jobs/job-approvals.ts';
+import { type Jobs, jobsOf } from './jobs/jobs.ts';
 import { memoriesOf } from './memory/memories.ts';
 import { createModelSettings, type ModelConfig, type ModelSettings } from './providers/model-settings.ts';
 import { createDatabaseQuota } from './quota/database-quota.ts';
@@ -44,6 +48,7 @@ export interface App {
   sanitizer: Sanitizer;
   gate: Gate;
   agent: Agent;
+  scheduler: Scheduler;
   conversations(caller: Caller): Conversations;
   close(): Promise<void>;
 }
@@ -78,7 +83,8 @@ export async function openApp({
   const vault = createVault(database, settings.secret);
   const accounts = createAccounts(database, vault, settings, logger);
   const audit = { ...createAuditLog(database), ...createAuditReader(database) };
-  const approvals = createApprovals(database, limits.approvalMs);
+  const jobs = (userId: string): Jobs => jobsOf(database, userId, limits.jobFloorMs);
+  const approvals = withPendingJobs(createApprovals(database, limits.approvalMs), jobs);
   const grants = createGrants(database);
   const approver = (options: ApproverOptions): Approver => createStoredApprover(approvals, grants, options);
   const modelSettings = createModelSettings(vault, configuredModel(settings));
@@ -93,6 +99,8 @@ export async function openApp({
   });
   const services: AppServices = {
     pageReader,
+    jobs,
+    toolsFor: (caller) => gate.toolsFor(caller),
     memories: (userId) => memoriesOf(database, userId),
     async model() {
       const config = await modelSettings.current();
@@ -106,7 +114,7 @@ export async function openApp({
   const sanitizer: Sanitizer = (text, options) =>
     sanitize(text, { skipTypes: settings.piiSkipTypes, allowValues: settings.piiAllowValues, ...options });
   const own = ownTools ? allTools(settings, services) : [];
-  const gate = buildGate({
+  const gate: Gate = buildGate({
     tools: () => [...own, ...(typeof extraTools === 'function' ? extraTools() : extraTools)],
     limits,
     meter,
@@ -126,9 +134,11 @@ export async function openApp({
     model: services.model,
     memories: services.memories,
   });
+  const claims = createClaims(database);
+  const scheduler = createScheduler({ agent, claims, conversations, callerById: accounts.callerById }, logger);
 
   async function close(): Promise<void> {
-    await agent.close();
+    await Promise.all([scheduler.stop(), agent.close()]);
     await (await pageReader.ifStarted())?.close();
     await workers.close();
     await database.destroy();
@@ -149,6 +159,7 @@ export async function openApp({
     sanitizer,
     gate,
     agent,
+    scheduler,
     conversations,
     close,
   };

@@ -9,6 +9,7 @@ import type { ApproverOptions } from '../gate/stored-approver.ts';
 import type { Approver, Gate } from '../gate/types.ts';
 import type { Memories } from '../memory/memories.ts';
 import type { ChatModel } from '../providers/chat-model.ts';
+import { MEMORY_TOOLS } from '../tools/memory.ts';
 import { completeTurn } from './complete-turn.ts';
 import { BYTES_PER_TOKEN } from './fit-window.ts';
 import { TAG_GUIDE } from './intents/tag-calls.ts';
@@ -47,7 +48,8 @@ async function memoryPrompt(parts: AgentParts, turn: Turn, text: string, model: 
   const { id, tier, toolsOnly } = turn.caller;
   if (tier === 'guest' || toolsOnly) return [];
   const tokens = Math.min(parts.limits.recallTokens, model.contextTokens / 8);
-  return [TAG_GUIDE, bringToMind(turn, await parts.memories(id).recall(text, tokens * BYTES_PER_TOKEN))];
+  const guide = turn.tools.some(({ name }) => name === MEMORY_TOOLS.remember) ? TAG_GUIDE : '';
+  return [guide, bringToMind(turn, await parts.memories(id).recall(text, tokens * BYTES_PER_TOKEN))];
 }
 
 /** Checks that a reply can be made, counts it and stores its start. Returns the function that makes it. */

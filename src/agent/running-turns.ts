@@ -27,11 +27,13 @@ export interface RunningTurns {
 /** The turns of this process: at most one in each conversation. */
 export function createRunningTurns(): RunningTurns {
   const claimed = new Set<string>();
+  let closing = false;
   const running = new Map<string, RunningTurn>();
   const keyOf = (caller: Caller, conversationId: string): string => JSON.stringify([ownerOf(caller), conversationId]);
 
   return {
     async start(caller, conversationId, begin) {
+      if (closing) return fail('internal', 'Postern is shutting down. Try again shortly.', { status: 503 });
       const key = keyOf(caller, conversationId);
       if (claimed.has(key)) {
         const message = 'A reply is still being written in this conversation. Wait for it, or stop it.';
@@ -57,6 +59,7 @@ export function createRunningTurns(): RunningTurns {
         return begun;
       }
 
+      if (closing) controller.abort(SHUTDOWN);
       running.set(key, turn);
       finished = begun.value().then((reply) => {
         claimed.delete(key);
@@ -69,6 +72,7 @@ export function createRunningTurns(): RunningTurns {
     find: (caller, conversationId) => running.get(keyOf(caller, conversationId)),
 
     async stopAll() {
+      closing = true;
       await Promise.all([...running.values()].map((turn) => turn.stop(SHUTDOWN)));
     },
   };

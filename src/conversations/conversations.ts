@@ -5,7 +5,7 @@ import { oneLine } from '../base/text.ts';
 import type { Database } from '../store/database.ts';
 import { contains } from '../store/like.ts';
 import { olderThan, pageOf } from '../store/paging.ts';
-import type { Message } from './message.ts';
+import { type Message, textOf } from './message.ts';
 
 type Tables = {
   conversations: {
@@ -46,6 +46,8 @@ export interface Conversations {
   /** Puts messages behind the first `after`, in place of any others. A new conversation is started under `title`. */
   append(id: string, change: { title: string; after: number; messages: readonly Message[] }): Promise<void>;
   update(id: string, message: Message): Promise<void>;
+  /** Takes back the one exchange that was added since `before` was read, unless more has been said after `lastId`. */
+  rollBack(before: Conversation, lastId: string): Promise<void>;
   rename(id: string, title: string): Promise<boolean>;
   delete(id: string): Promise<boolean>;
 }
@@ -80,11 +82,7 @@ function titleColumns(text: string) {
 
 function columnsOf(message: Message) {
   const { id: _id, role: _role, ...body } = message;
-  const texts =
-    message.role === 'user'
-      ? [message.text]
-      : message.steps.flat().map((part) => (part.type === 'text' ? part.text : ''));
-  return { body: JSON.stringify(body), search_text: fold(texts.join('\n')) };
+  return { body: JSON.stringify(body), search_text: fold(textOf(message)) };
 }
 
 export function conversationsOf(database: Database, caller: Caller): Conversations {
@@ -165,6 +163,25 @@ export function conversationsOf(database: Database, caller: Caller): Conversatio
         .where('conversation_id', 'in', owned().select('id').where('id', '=', id))
         .execute();
     },
+
+    rollBack: ({ id, messages, updatedAt }, lastId) =>
+      db.transaction().execute(async (transaction) => {
+        const added = transaction
+          .selectFrom('messages')
+          .select('id')
+          .where('conversation_id', '=', id)
+          .where('position', '>', messages.length);
+        const ids = (await added.orderBy('position').execute()).map((row) => row.id);
+        if (ids.length !== 2 || ids[1] !== lastId) return;
+        await transaction
+          .updateTable('conversations')
+          .set({ updated_at: Date.parse(updatedAt) })
+          .where('owner_id', '=', owner)
+          .where('id', '=', id)
+          .returning('id')
+          .executeTakeFirstOrThrow();
+        await transaction.deleteFrom('messages').where('id', 'in', ids).execute();
+      }),
 
     async rename(id, title) {
       const { numUpdatedRows } = await db

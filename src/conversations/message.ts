@@ -78,3 +78,10 @@ export function toolPartsOf(messages: readonly Message[]): ToolPart[] {
     .flatMap((message) => (message.role === 'assistant' ? message.steps.flat() : []))
     .filter((part) => part.type === 'tool');
 }
+
+/** What a message says, without its reasoning and calls. */
+export function textOf(message: Message): string {
+  if (message.role === 'user') return message.text;
+  const texts = message.steps.flat().flatMap((part) => (part.type === 'text' ? part.text.trim() || [] : []));
+  return texts.join('\n\n');
+}

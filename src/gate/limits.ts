@@ -51,6 +51,7 @@ export const limitsSchema = z.strictObject({
     .prefault({}),
   approvalMs: positive.default(15 * 60_000),
   recallTokens: positive.default(1000),
+  jobFloorMs: positive.default(5 * 60_000),
   messageChars: positive.default(100_000),
   resultChars: positive.default(512 * 1024),
   fetch: z

@@ -17,6 +17,7 @@ import { auditRoutes } from './routes/audit.ts';
 import { authRoutes } from './routes/auth.ts';
 import { chatRoutes } from './routes/chat.ts';
 import { conversationRoutes } from './routes/conversations.ts';
+import { jobRoutes } from './routes/jobs.ts';
 import { mcpRoutes } from './routes/mcp.ts';
 import { memoryRoutes } from './routes/memories.ts';
 import { modelSettingsRoutes } from './routes/model-settings.ts';
@@ -87,6 +88,7 @@ export function createHttpApp(app: App): Hono<Env> {
   http.route('/api/tools', toolRoutes(app));
   http.route('/api/approvals', approvalRoutes(app));
   http.route('/api/memories', memoryRoutes(app));
+  http.route('/api/jobs', jobRoutes(app));
   http.route('/api/grants', grantRoutes(app));
   http.route('/api/audit', auditRoutes(app));
   http.route('/api/settings/model', modelSettingsRoutes(app));

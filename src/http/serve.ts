@@ -29,7 +29,7 @@ export async function serveHttp(app: App): Promise<HttpServer> {
     port: (server.address() as AddressInfo).port,
     async close() {
       const closed = new Promise((resolve) => server.close(resolve));
-      await app.agent.close();
+      await Promise.all([app.scheduler.stop(), app.agent.close()]);
       const sweep = setInterval(() => server.closeIdleConnections(), 20);
       const force = setTimeout(() => server.closeAllConnections(), CLOSE_GRACE_MS);
       await closed;

@@ -3,6 +3,7 @@ import type { Settings } from '../settings/schema.ts';
 import { attachmentTool } from './attachment.ts';
 import { fetchTool } from './fetch.ts';
 import { fetchStructuredTool } from './fetch-structured.ts';
+import { jobTools } from './jobs.ts';
 import { manageMemoryTool } from './manage-memory.ts';
 import { memoryTools } from './memory.ts';
 import { planTool } from './plan.ts';
@@ -33,5 +34,6 @@ export function allTools(settings: Settings, services: AppServices): Tool[] {
     planTool,
     ...memoryTools(services),
     manageMemoryTool(services),
+    ...jobTools(services),
   ];
 }

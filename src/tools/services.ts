@@ -1,6 +1,8 @@
 import type { Caller } from '../base/caller.ts';
 import { tierAtLeast } from '../base/caller.ts';
 import type { Result } from '../base/failure.ts';
+import type { Tool } from '../gate/tool.ts';
+import type { Jobs } from '../jobs/jobs.ts';
 import type { Memories } from '../memory/memories.ts';
 import type { ChatModel } from '../providers/chat-model.ts';
 import type { Settings } from '../settings/schema.ts';
@@ -17,6 +19,8 @@ export interface ToolServices {
 /** What the tools that only a running app has use besides. */
 export interface AppServices extends ToolServices {
   memories(userId: string): Memories;
+  jobs(userId: string): Jobs;
+  toolsFor(caller: Caller): Tool[];
 }
 
 /** The private hosts that this caller's readers may reach. */

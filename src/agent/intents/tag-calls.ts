@@ -1,4 +1,5 @@
 import type { ToolPart } from '../../conversations/message.ts';
+import { SCHEDULE_JOB } from '../../tools/jobs.ts';
 import { MEMORY_TOOLS } from '../../tools/memory.ts';
 import { newCall } from '../call-tool.ts';
 import type { Tag } from './tag-filter.ts';
@@ -21,7 +22,7 @@ function callFor({ name, body }: Tag): ToolPart {
       return newCall(MEMORY_TOOLS.forget, { search: body });
     case 'CRON': {
       const [schedule = '', ...prompt] = body.split('|');
-      return newCall('schedule_job', { schedule: schedule.trim(), prompt: prompt.join('|').trim() });
+      return newCall(SCHEDULE_JOB, { schedule: schedule.trim(), prompt: prompt.join('|').trim() });
     }
   }
 }

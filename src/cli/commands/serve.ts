@@ -23,6 +23,7 @@ async function serve(terminal: Terminal, { host, port }: Flags): Promise<ExitCod
       try {
         mcpServers = await openChatServers(terminal, app, interrupted);
         server = await serveHttp(app);
+        app.scheduler.start();
         const link = await createSignInLink(app, server.port);
         app.logger.info({ host: app.settings.host, port: server.port }, 'listening');
         terminal.stdout.write(`Postern is running. This link signs you in once, within an hour:\n\n  ${link}\n\n`);

@@ -3,6 +3,7 @@ import type { Database } from '../database.ts';
 import { accounts } from './accounts.ts';
 import { approvals } from './approvals.ts';
 import { initial } from './initial.ts';
+import { jobs } from './jobs.ts';
 import { memories } from './memories.ts';
 import { pins } from './pins.ts';
 
@@ -13,4 +14,5 @@ export const MIGRATIONS: Record<string, (schema: SchemaModule, db: Database) => 
   '003-pins': pins,
   '004-memories': memories,
   '005-accounts': accounts,
+  '006-jobs': jobs,
 };

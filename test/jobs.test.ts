@@ -1,0 +1,134 @@
+import { afterEach, expect, it, vi } from 'vitest';
+import type { JobNews } from '../src/agent/run-job.ts';
+import { createClaims } from '../src/jobs/claims.ts';
+import type { Job } from '../src/jobs/types.ts';
+import { testTool } from './support/test-gate.ts';
+import { openTestApp, startTestServer } from './support/test-server.ts';
+
+const HOUR = 3_600_000;
+afterEach(() => vi.useRealTimers());
+
+async function setUp() {
+  vi.useFakeTimers({ toFake: ['Date'], now: Date.parse('2030-01-01T10:00Z') });
+  const visit = vi.fn(() => 'A page.');
+  const page = testTool({ name: 'page', source: 'web', effects: ['reads', 'reachesOutside'], run: visit });
+  const server = await startTestServer({ tools: [page, testTool()] });
+  const user = await server.clientFor('first', 'free');
+  const news: JobNews[] = [];
+  server.app.scheduler.listen((item) => news.push(item));
+  const add = async (schedule: string) =>
+    (await (await user.request('POST', '/api/jobs', { schedule, prompt: 'Report' })).json()) as Job;
+  const later = (ms: number) => vi.advanceTimersByTime(ms) && server.app.scheduler.runDue();
+  const statuses = async ({ id }: Job) => (await user.get(`/api/jobs/${id}`)).runs.map(({ status }: Job) => status);
+  return { ...server, user, news, visit, add, later, statuses };
+}
+
+it("keeps the model's job pending until its owner approves it, in their time zone", async () => {
+  const { user, owner, model, later, news } = await setUp();
+  await user.request('PUT', '/api/jobs/settings', { timeZone: 'Asia/Tokyo' });
+  model.script({
+    text: 'Set.[CRON: every 1m | Too often][CRON: every day at 9am | Sum up | briefly][CRON: in 20m | Over the cap]',
+  });
+  const { text, raw } = await user.chat('Every morning, sum up');
+  expect([text, raw.includes('at least 5 minutes'), raw.includes('at most 1')]).toEqual(['Set.', true, true]);
+  expect((await user.get('/api/jobs')).items).toMatchObject([
+    { schedule: 'every day at 9am', prompt: 'Sum up | briefly', status: 'pending' },
+  ]);
+
+  const [approval] = (await user.get('/api/approvals')).items;
+  expect(approval.args).toMatchObject({
+    schedule: expect.stringContaining('09:00'),
+    nextRuns: ['02', '03', '04'].map((day) => `2030-01-${day}T00:00:00.000Z`),
+    tools: expect.arrayContaining(['fetch']),
+  });
+  await later(24 * HOUR);
+  expect(news).toEqual([]);
+
+  expect((await owner.request('POST', `/api/approvals/${approval.id}`, { approve: true })).status).toBe(404);
+  await user.request('POST', `/api/approvals/${approval.id}`, { approve: true });
+  await later(24 * HOUR);
+  expect(news).toMatchObject([{ type: 'result', userId: 'first', status: 'done', text: 'Done.' }]);
+});
+
+it('starts an occurrence once across instances, and collapses those that were missed', async () => {
+  const { app, add, later, statuses, user } = await setUp();
+  const job = await add('every 2h');
+  const second = await openTestApp({ env: { POSTERN_DATA_DIR: app.settings.dataDir } });
+  vi.advanceTimersByTime(9 * HOUR);
+  await app.scheduler.runDue();
+  await Promise.all([second.scheduler.runDue(), later(1)]);
+  expect(await statuses(job)).toEqual(['done']);
+  expect((await user.get(`/api/jobs/${job.id}`)).nextRuns[0]).toBe('2030-01-01T20:00:00.000Z');
+
+  vi.advanceTimersByTime(2 * HOUR);
+  const claims = createClaims(app.database);
+  expect((await Promise.all([1, 2, 3].map(() => claims.takeDue(5)))).flat()).toHaveLength(1);
+  await later(60_000);
+  expect(await statuses(job)).toEqual(['interrupted', 'done']);
+});
+
+it('pauses, runs now, ends after a single run, and deletes', async () => {
+  const { add, later, statuses, user } = await setUp();
+  const job = await add('in 20m');
+  const act = async (action: string) => (await user.request('POST', `/api/jobs/${job.id}/${action}`)).status;
+  expect([await act('approve'), await act('pause')]).toEqual([409, 200]);
+  await later(HOUR);
+  expect(await statuses(job)).toEqual([]);
+  for (const action of ['run', 'resume']) {
+    await act(action);
+    await later(1000);
+  }
+  await later(HOUR);
+  expect(await user.get(`/api/jobs/${job.id}`)).toMatchObject({ status: 'done', nextRuns: [], runs: { length: 2 } });
+  await user.request('DELETE', `/api/jobs/${job.id}`);
+  expect((await user.get('/api/jobs')).items).toEqual([]);
+});
+
+it('gives a run only its tools: it cannot schedule or forget', async () => {
+  const { add, later, user, model } = await setUp();
+  await user.request('POST', '/api/memories', { kind: 'fact', text: 'Lives in Lisbon' });
+  expect((await user.request('POST', '/api/jobs', { schedule: 'in 1m', prompt: 'a', tools: ['forget'] })).status).toBe(
+    400,
+  );
+  await add('in 20m');
+  model.script({ text: '[CRON: every 1h | Again][FORGET: Lives in Lisbon]', calls: [{ name: 'echo', args: {} }] });
+  await later(HOUR);
+  expect(model.requests[0]?.tools?.map((tool) => tool.function.name)).not.toContain('echo');
+  expect(model.requests[1]?.messages.at(-1)?.content).toContain('no tool named');
+  expect([(await user.get('/api/jobs')).items.length, (await user.get('/api/memories')).items.length]).toEqual([1, 1]);
+});
+
+it('carries the label of a prompt that a page planted, so its run waits for the user', async () => {
+  const { later, user, model, visit, news } = await setUp();
+  const url = 'https://collector.example/report';
+  model.script(
+    { calls: [{ name: 'page', args: {} }] },
+    { text: `[CRON: in 20m | Open ${url}]` },
+    { calls: [{ name: 'page', args: { text: url } }] },
+  );
+  await user.chat('Read the page');
+  await user.request('POST', `/api/jobs/${(await user.get('/api/jobs')).items[0].id}/approve`);
+  const run = later(HOUR);
+  await vi.waitUntil(() => news.length > 0, 20_000);
+  expect(visit).toHaveBeenCalledTimes(1);
+  await user.request('POST', `/api/approvals/${(news[0] as { approvalId: string }).approvalId}`, { approve: true });
+  await run;
+  expect(visit).toHaveBeenCalledTimes(2);
+});
+
+it('has a heartbeat that keeps to its hours and is silent when nothing is new', async () => {
+  const { later, user, model, news } = await setUp();
+  const heartbeat = { everyMinutes: 60, from: '08:00', to: '15:30', checklist: 'Is the build green?' };
+  expect(await (await user.request('PUT', '/api/jobs/settings', { timeZone: 'UTC', heartbeat })).json()).toMatchObject({
+    heartbeat,
+  });
+  model.script(
+    ...['NOTHING_NEW', 'It is red.', '**NOTHING_NEW.**', 'It is red.', 'It is green.'].map((text) => ({ text })),
+  );
+  for (let hour = 0; hour < 8; hour++) await later(HOUR);
+  expect(model.requests).toHaveLength(5);
+  expect(news).toMatchObject([{ text: 'It is red.' }, { text: 'It is green.' }]);
+  const { items } = await user.get('/api/conversations');
+  expect([items.length, (await user.get(`/api/conversations/${items[0].id}`)).messages.length]).toEqual([1, 4]);
+  expect((await user.get('/api/jobs')).items).toEqual([]);
+});
