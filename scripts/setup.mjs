@@ -99,4 +99,4 @@ checkNode();
 installMissing();
 mkdirSync('dist', { recursive: true });
 buildIfStale('dist/.server', ['src', 'tsconfig.json'], buildServer);
-buildIfStale('dist/.ui', ['ui'], buildUi);
+buildIfStale('dist/.ui', ['ui', 'src/accounts/types.ts'], buildUi);

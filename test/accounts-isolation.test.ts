@@ -50,6 +50,7 @@ const SEEDS: Record<string, (world: World) => Promise<Record<string, string>>> =
     return (await first.get('/api/grants')).items[0];
   },
   '/api/memories/': ({ first }) => jsonOf(first.request('POST', '/api/memories', { kind: 'fact', text: MARK })),
+  '/api/jobs/': ({ first }) => jsonOf(first.request('POST', '/api/jobs', { schedule: 'every 2h', prompt: MARK })),
   '/api/tokens/': ({ first }) => jsonOf(first.request('POST', '/api/tokens', { name: MARK })),
   '/api/admin/users/': async ({ first }) => {
     const body = { email: `${MARK}@example.com`, password: `${MARK} password` };

@@ -1,4 +1,6 @@
-import { readFileSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { closeSync, openSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { Client as ClientV1 } from '@modelcontextprotocol/sdk/client/index.js';
@@ -98,4 +100,29 @@ it("keeps server.json's name and version equal to the package's", () => {
   const { name, version } = read('package.json');
   expect(read('server.json')).toMatchObject({ version, packages: [{ identifier: name, version }] });
   expect(read('server.json').description.length).toBeLessThanOrEqual(100);
+});
+
+it('starts without loading the policy, the database or a parser', () => {
+  const hook = `import { writeSync } from 'node:fs';
+    export function load(url, context, next) { writeSync(2, url + ' '); return next(url, context); }`;
+  const asUrl = (code: string) => `data:text/javascript,${encodeURIComponent(code)}`;
+  const register = `import { register } from 'node:module'; register(${JSON.stringify(asUrl(hook))});`;
+  const log = join(tempFolder(), 'loaded');
+  const descriptor = openSync(log, 'w');
+  onTestFinished(() => closeSync(descriptor));
+  execFileSync(process.execPath, ['--import', asUrl(register), BIN, 'mcp'], {
+    env: { POSTERN_DATA_DIR: tempFolder() },
+    stdio: ['ignore', 'ignore', descriptor],
+  });
+  const loaded = readFileSync(log, 'utf8');
+  const packages = new Set(loaded.match(/(?<=node_modules\/)[^/]+(?=\/(?!\S*node_modules))/g));
+  expect([...packages].sort()).toEqual([
+    '@modelcontextprotocol',
+    '@opentelemetry',
+    'commander',
+    'env-paths',
+    'jsonc-parser',
+    'zod',
+  ]);
+  expect(loaded).not.toMatch(/dist\/(?:app\.js|gate\/policy\/decide|sanitize\/index|extract\/)/);
 });

@@ -6,7 +6,7 @@ import type { CallResult } from '../gate/types.ts';
 import { createMcpServer } from '../mcp/server.ts';
 import { createCallTracker, serveOnStreams } from '../mcp/stdio.ts';
 import { VISUS_NAMES, withVisusLimits } from '../mcp/visus.ts';
-import { readerTools } from '../tools/catalog.ts';
+import { readerTools } from '../tools/readers.ts';
 import { readSettings, startApp } from './open.ts';
 import type { ExitCode, Terminal } from './terminal.ts';
 

@@ -2,7 +2,7 @@ import { type AuthInfo, createMcpHandler } from '@modelcontextprotocol/server';
 import { Hono } from 'hono';
 import type { App } from '../../app.ts';
 import { createMcpServer } from '../../mcp/server.ts';
-import { readerTools } from '../../tools/catalog.ts';
+import { readerTools } from '../../tools/readers.ts';
 import type { Env } from '../context.ts';
 
 /** MCP over Streamable HTTP. It keeps no sessions: each request has a server of its own, bound to its caller. */

@@ -1,0 +1,24 @@
+import type { Tool } from '../gate/tool.ts';
+import type { Settings } from '../settings/schema.ts';
+import { fetchTool } from './fetch.ts';
+import { fetchStructuredTool } from './fetch-structured.ts';
+import { scanContextTool } from './scan-context.ts';
+import { scanLogicTool } from './scan-logic.ts';
+import { scanMcpTool } from './scan-mcp.ts';
+import { scanSqlTool } from './scan-sql.ts';
+import type { ToolServices } from './services.ts';
+
+/**
+ * The tools that need no account or stored state: what `postern mcp` and `/mcp` serve.
+ * They are apart from the catalog so that `postern mcp` starts without loading the others.
+ */
+export function readerTools(settings: Settings, services: ToolServices): Tool[] {
+  return [
+    fetchTool(settings, services),
+    fetchStructuredTool(settings, services),
+    scanMcpTool,
+    scanSqlTool,
+    scanLogicTool,
+    scanContextTool,
+  ];
+}
