@@ -30,9 +30,9 @@ function hiddenRuns(page: Page): string[] {
       if (element.isHidden && !element.parent?.isHidden && BLOCKS.has(element.tag)) endRun();
       else separate(element);
     },
-    text({ text, isHidden, parent }) {
+    text({ text, size, isHidden, parent }) {
       if (isHidden || parent.isHidden) run += NOT_DRAWN.has(parent.tag) ? withoutTags(text) : text;
-      else if (run && /\S/.test(text)) endRun();
+      else if (run && size > 0) endRun();
       else if (run) run += ' ';
     },
   });

@@ -14,8 +14,8 @@ function textLength(root: Element, limit: number): number {
   let length = 0;
   walk(root, {
     enter: (element) => length < limit && isReadable(element) && element.tag !== 'nav' && element.tag !== 'footer',
-    text({ text, isHidden }) {
-      if (!isHidden) length += text.trim().length;
+    text({ size, isHidden }) {
+      if (!isHidden) length += size;
     },
   });
   return length;
@@ -28,7 +28,7 @@ const isProgram = (element: Element): boolean =>
 
 const isEmptyAppRoot = (element: Element): boolean =>
   element.children.length < 3 &&
-  element.children.every((child) => child.tag === undefined && child.text.trim().length < 20) &&
+  element.children.every((child) => child.tag === undefined && child.size < 20) &&
   (element.tag === 'main' || APP_ROOT.test(attribute(element, 'id') ?? element.tag));
 
 function isEmptyShell(page: Page): boolean {

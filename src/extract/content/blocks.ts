@@ -119,7 +119,7 @@ export function findBlocks(page: Page): Block[] {
     },
     text(node) {
       if (node.isHidden) return;
-      const { length } = node.text.trim();
+      const length = node.size;
       if (length === 0 && !block) return;
       block ??= open();
       block.nodes.push(node);

@@ -11,7 +11,7 @@ export interface Region {
   start: number;
   end: number;
   depth: number;
-  /** The words in its elements' tags, roles, classes and ids, and their groups as bits. */
+  /** Its elements' tags as `<tag>`, and a few words from their roles, classes and ids; `groups` has a bit for all. */
   names: string[];
   groups: number;
   /** Equal for regions made from the same template. */
@@ -29,29 +29,38 @@ const NAMING_ATTRIBUTES = new Set(['class', 'id', 'role', 'itemprop', 'data-test
 const NAME = /[A-Z]?[a-z]+|[A-Z]+(?![a-z])/g;
 /** Classes that describe a post's topics or a page's layout, not the element that carries them. */
 const NOT_A_NAME = /(?:^|\s)(?:tag|category|has|no|with|product_cat|product_tag)-\S*|\S*[:[]\S*/g;
-const MAX_NAMES = 40;
+const MAY_NOT_BE_A_NAME = /(?:tag|category|has|no|with|cat)-|[:[]/;
+const MAX_NAMES_LENGTH = 300;
+/** The words that matter one by one, and not only by their group. */
+const LISTED_NAMES = new Set(['cookie', 'consent', 'contentinfo', 'complementary']);
 
-function splitNames(value: string): string[] {
-  return (value.slice(0, 300).replace(NOT_A_NAME, '').match(NAME) ?? []).map((name) => name.toLowerCase());
+type Named = Pick<Region, 'names' | 'groups'>;
+
+const bitOf = (name: string): number => (NAME_GROUP.has(name) ? 1 << (NAME_GROUP.get(name) ?? 0) : 0);
+
+function readNames(value: string): Named {
+  const start = value.slice(0, MAX_NAMES_LENGTH);
+  const words = (MAY_NOT_BE_A_NAME.test(start) ? start.replace(NOT_A_NAME, '') : start).match(NAME) ?? [];
+  const names = words.map((name) => name.toLowerCase());
+  return {
+    names: names.filter((name) => LISTED_NAMES.has(name)),
+    groups: names.reduce((bits, name) => bits | bitOf(name), 0),
+  };
 }
 
-function addNames(region: Region, element: Element, cache: Map<string, string[]>): void {
-  const add = (name: string): void => {
-    const group = NAME_GROUP.get(name);
-    if (group !== undefined) region.groups |= 1 << group;
-    if (region.names.length < MAX_NAMES) region.names.push(name);
-  };
+function addNames(region: Region, element: Element, cache: Map<string, Named>): void {
   const { attributes, tag } = element;
-  region.groups |= NAME_GROUP.has(tag) ? 1 << (NAME_GROUP.get(tag) ?? 0) : 0;
+  region.groups |= bitOf(tag);
   if (tag !== 'div') region.names.push(`<${tag}>`);
   for (let at = 0; at < attributes.length; at += 2) {
     const value = attributes[at + 1] ?? '';
     if (value === 'articleBody') region.names.push('<articleBody>');
     if (value === 'true' && attributes[at] === 'aria-hidden') region.names.push('<aria-hidden>');
     if (!NAMING_ATTRIBUTES.has(attributes[at] ?? '')) continue;
-    const names = cache.get(value) ?? splitNames(value);
-    cache.set(value, names);
-    names.forEach(add);
+    const named = cache.get(value) ?? readNames(value);
+    cache.set(value, named);
+    region.groups |= named.groups;
+    for (const name of named.names) region.names.push(name);
   }
 }
 
@@ -87,7 +96,7 @@ export function findOutline(page: Page, blocks: Block[]): Outline {
   };
   const regions = [whole];
   const regionByElement: Region[] = new Array(elements.length);
-  const cache = new Map<string, string[]>();
+  const cache = new Map<string, Named>();
   for (const element of elements) {
     const start = starts[element.index] ?? 0;
     const end = ends[element.index] ?? 0;
@@ -115,6 +124,6 @@ export function findOutline(page: Page, blocks: Block[]): Outline {
 /** The inline element that holds all of a block's text, where one does: its names describe the block too. */
 function innermostOwner({ holder, nodes }: Block): Element {
   const first = nodes[0]?.parent;
-  const last = nodes.findLast(({ text }) => /\S/.test(text))?.parent;
+  const last = nodes.findLast(({ size }) => size > 0)?.parent;
   return first && first === last && nodes.length < 4 ? first : holder;
 }

@@ -3,6 +3,7 @@ import { attribute, type Page, rawText } from './tree.ts';
 export type JsonObject = Record<string, unknown>;
 
 const MAX_ITEMS = 2000;
+const parsed = new WeakMap<Page, JsonObject[]>();
 
 export const isObject = (value: unknown): value is JsonObject =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
@@ -27,7 +28,10 @@ function parseLeniently(source: string): unknown {
 
 /** The top-level items of a page's JSON-LD, with each `@graph` and `mainEntity` opened. Broken JSON is left out. */
 export function jsonLdItems(page: Page): JsonObject[] {
+  const known = parsed.get(page);
+  if (known) return known;
   const items: JsonObject[] = [];
+  parsed.set(page, items);
   const add = (value: unknown): void => {
     for (const item of toList(value)) if (isObject(item) && items.length < MAX_ITEMS) items.push(item);
   };

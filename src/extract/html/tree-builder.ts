@@ -47,13 +47,14 @@ export class TreeBuilder {
   }
 
   text(text: string): void {
-    if (this.interrupted.length > 0 && !HEAD_CONTENT.has(this.currentTag) && text.trim()) this.reopenFormatting();
+    const size = text.trim().length;
+    if (size > 0 && this.interrupted.length > 0 && !HEAD_CONTENT.has(this.currentTag)) this.reopenFormatting();
     const parent = this.open.top.element;
     if (!this.hasBodyContent && parent === this.page.body) {
-      if (!text.trim()) return;
+      if (size === 0) return;
       this.hasBodyContent = true;
     }
-    parent.children.push({ tag: undefined, text, parent, isHidden: false, isBoilerplate: false });
+    parent.children.push({ tag: undefined, text, size, parent, isHidden: false, isBoilerplate: false });
   }
 
   comment(text: string): void {

@@ -2,7 +2,9 @@ import { BLOCKS, NOT_PROSE } from './tags.ts';
 
 export interface Text {
   readonly tag: undefined;
-  text: string;
+  readonly text: string;
+  /** The length of the text without the white space at its ends. */
+  readonly size: number;
   parent: Element;
   /** Set where a person would not see this text. */
   isHidden: boolean;

@@ -33,8 +33,8 @@ export function readDataTable(table: Element): DataTable | undefined {
       isLayout ||= element !== table && parent !== undefined && holdsOnlyParts(parent) && isStray(element);
       return !isLayout;
     },
-    text({ text, parent }) {
-      isLayout ||= holdsOnlyParts(parent) && text.trim() !== '';
+    text({ size, parent }) {
+      isLayout ||= size > 0 && holdsOnlyParts(parent);
     },
   });
   return isLayout || !result.rows.some((row) => row.length > 1) ? undefined : result;

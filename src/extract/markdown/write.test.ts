@@ -18,6 +18,11 @@ describe('text', () =>
     ['emphasis across blocks', '<b><p>a</p><p>b</p></b>', '**a**\n\n**b**'],
     ['line breaks', 'a<br>b<br><br>c', 'a\nb\n\nc'],
     ['entities', 'a&nbsp;&amp;&#x41;&copy b', 'a &A© b'],
+    [
+      'boxes side by side',
+      '<span>Mug</span><span class=p>$5</span> <b>W</b><span class=r>HO</span> <b>re</b><a id=x>do</a>',
+      'Mug $5 **W**HO **re**do',
+    ],
     ['exponents', '10<sup>6</sup> on the 1<sup>st</sup>', '10^6 on the 1st'],
     ['quotations', '<blockquote><p>a</p><blockquote>b</blockquote></blockquote>c', '> a\n>\n> > b\n\nc'],
     [

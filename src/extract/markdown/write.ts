@@ -26,6 +26,10 @@ const EMPHASIS = new Map([
 const INLINE_CODE = setOf('code kbd samp tt');
 const LISTS = setOf('dir menu ol ul');
 const BOXES = setOf('button img input label');
+/** Styles often set two of these apart with no space between them in the markup, as with a name and its price. */
+const LAID_OUT = setOf('a bdi data del ins s small span strong time');
+const ENDS_WORD = /[\p{Ll}\d%):]/u;
+const STARTS_ANEW = /^[\p{Lu}\d$€£¥₹]/u;
 const EXPONENT = /^(?:[-+−]?\d{1,3}|[a-z])$/;
 /** Deeper lists and quotations are written flat, and links past the budget as text, so that output stays bounded. */
 const MAX_INDENTS = 10;
@@ -49,6 +53,10 @@ class Writer implements Visitor {
   private readonly openMarks = new Set<string>();
   /** The next number of each open list; undefined in a list with bullets. */
   private readonly numbers: (number | undefined)[] = [];
+  /** The last text, whether an element has ended since, and whether a styled one has then begun. */
+  private before = '';
+  private hasLeft = false;
+  private isAtSeam = false;
   private readonly endBlock = (): void => this.lines.endBlock();
   private readonly space = (): void => this.lines.space();
 
@@ -59,17 +67,26 @@ class Writer implements Visitor {
   }
 
   text(node: Text): void {
-    if (node.isHidden || node.isBoilerplate) this.lines.space();
-    else this.lines.text(node.text);
+    if (node.isHidden || node.isBoilerplate) {
+      this.lines.space();
+      return;
+    }
+    if (this.isAtSeam && this.before.length > 1 && ENDS_WORD.test(this.before.slice(-1)) && STARTS_ANEW.test(node.text))
+      this.lines.space();
+    this.lines.text(node.text);
+    this.before = node.text;
+    this.hasLeft = this.isAtSeam = false;
   }
 
   enter(element: Element): boolean {
     if (!isReadable(element) || this.writeWhole(element)) return false;
+    this.isAtSeam ||= this.hasLeft && LAID_OUT.has(element.tag) && element.attributes.length > 0;
     this.endings.push(BLOCKS.has(element.tag) ? this.openBlock(element) : this.openInline(element));
     return true;
   }
 
   leave(): void {
+    this.hasLeft = true;
     this.endings.pop()?.();
   }
 

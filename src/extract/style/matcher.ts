@@ -2,7 +2,7 @@ import { attribute, childElements, type Element, type Page } from '../html/tree.
 import type { Selector, Test } from './selector.ts';
 
 const NO_CLASSES: readonly string[] = [];
-/** Steps that matching may take on one page; the heaviest ordinary pages need a fiftieth of it. */
+/** Steps that matching may take on one page. Past them no rule matches, and only `style` attributes count. */
 const BUDGET = 20_000_000;
 
 function matchesValue({ operator, value, ignoresCase }: Test & { kind: 'attribute' }, written: string): boolean {
@@ -21,7 +21,7 @@ function matchesValue({ operator, value, ignoresCase }: Test & { kind: 'attribut
 
 /** Matches selectors against the elements of one page, within a fixed amount of work. */
 export class Matcher {
-  /** The classes of each element, by its index. */
+  /** The classes of each element, by its index, less the `no-js` that a script would remove. */
   readonly classes: (readonly string[])[];
   /** While set, `:checked` and `:target` hold for every element, as after a click on it. */
   assumesChosen = false;
@@ -36,8 +36,13 @@ export class Matcher {
     this.classes = page.elements.map((element) => {
       const value = attribute(element, 'class');
       if (!value) return NO_CLASSES;
-      const list = lists.get(value) ?? value.split(/\s+/).filter((name) => name !== '' && name !== 'no-js');
-      lists.set(value, list);
+      let list = lists.get(value);
+      if (!list) {
+        list = /[\t\n\r\f]|no-js/.test(value)
+          ? value.split(/\s+/).filter((name) => name !== 'no-js')
+          : value.split(' ');
+        lists.set(value, list);
+      }
       return list;
     });
   }

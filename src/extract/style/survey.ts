@@ -27,7 +27,7 @@ export function survey({ elements }: Page, readsNoscript: boolean): Survey {
     else if (tag === 'main') increase(mains, index, 1);
     else if (tag === 'button' || tag === 'meta') increase(text, index, 1);
     if (NOT_DRAWN.has(tag) && tag !== 'template' && tag !== 'video' && !readsNoscript) continue;
-    for (const child of children) if (child.tag === undefined) increase(text, index, child.text.trim().length);
+    for (const child of children) if (child.tag === undefined) increase(text, index, child.size);
     increase(text, parent.index, text[index] ?? 0);
     increase(pictures, parent.index, pictures[index] ?? 0);
     increase(titles, parent.index, titles[index] ?? 0);

@@ -67,7 +67,7 @@ export function markHidden(page: Page, { styleSheets, readsNoscript = false }: V
 
     const isIllegible = !isLegible(ink);
     for (const child of element.children) {
-      if (child.tag === undefined) child.isHidden = isIllegible && /\S/.test(child.text);
+      if (child.tag === undefined) child.isHidden = isIllegible && child.size > 0;
     }
     const mayHaveBackground =
       cascade.isPartial && attribute(element, 'class') !== undefined && !style.has('background-color');
