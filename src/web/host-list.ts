@@ -1,9 +1,13 @@
+import { isIP } from 'node:net';
+import ipaddr from 'ipaddr.js';
 import { fail, ok, type Result } from '../base/failure.ts';
 
 /** A host in its one normal spelling (see `normalizeHost`). Without a port, every port is meant. */
 export interface HostEntry {
   host: string;
   port?: number;
+  /** Makes the entry a network: every address that shares this many leading bits with `host`. */
+  prefix?: number;
 }
 
 export type HostList = readonly HostEntry[];
@@ -54,7 +58,13 @@ export function parseHostList(text: string): Result<HostList> {
   return ok(list);
 }
 
+/** Whether the entry stands for this host, which must be normalized, at some port. */
+export function coversHost({ host: listed, prefix }: HostEntry, host: string): boolean {
+  if (prefix === undefined) return listed === host;
+  return isIP(host) === isIP(listed) && ipaddr.parse(host).match(ipaddr.parse(listed), prefix);
+}
+
 /** Whether the list names this host, which must be normalized, at this port. */
 export function listsHost(list: HostList, host: string, port: number): boolean {
-  return list.some((entry) => entry.host === host && (entry.port ?? port) === port);
+  return list.some((entry) => coversHost(entry, host) && (entry.port ?? port) === port);
 }
