@@ -18,7 +18,7 @@ function Account() {
       {(user) => (
         <>
           <ProfileSection user={user} onChanged={() => Promise.all([account.reload(), refresh()])} />
-          <TokensSection />
+          {!user.methods.includes('oidc') && <TokensSection />}
           {user.tier !== 'owner' && <QuotaSection tierEndsAt={user.tierEndsAt} />}
         </>
       )}

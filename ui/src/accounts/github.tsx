@@ -9,7 +9,7 @@ const FAILURES = new Map([
     'That email already has an account. Sign in with its password, then connect GitHub under Account.',
   ],
   ['suspended', 'This account is suspended. Ask the owner.'],
-  ['too_many_sign_ups', 'Too many accounts were made from your address. Try again later.'],
+
   ['access_denied', 'GitHub was not given permission.'],
 ]);
 

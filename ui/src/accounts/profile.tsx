@@ -1,4 +1,5 @@
 import { type ReactNode, useState } from 'react';
+import { ActionButton } from '../components/action-button.tsx';
 import { Button } from '../components/button.tsx';
 import { FormDialog } from '../components/dialog.tsx';
 import { TextField } from '../components/field.tsx';
@@ -74,16 +75,23 @@ export function ProfileSection({ user, onChanged }: ProfileProps) {
           </Button>
         </Row>
         {user.email && <Row label="Email" value={user.email} />}
-        <Row label="Password" value={hasPassword ? 'Set' : 'None yet'}>
-          <Button small onClick={() => setDialog('password')}>
-            {hasPassword ? 'Change password' : 'Set a password'}
-          </Button>
-        </Row>
+        {!user.methods.includes('oidc') && (
+          <Row label="Password" value={hasPassword ? 'Set' : 'None yet'}>
+            <Button small onClick={() => setDialog('password')}>
+              {hasPassword ? 'Change password' : 'Set a password'}
+            </Button>
+          </Row>
+        )}
         {options?.github && (
           <Row
             label="GitHub"
             value={hasGitHub ? 'Connected' : user.email ? 'Not connected' : 'Set an email and a password first'}
           >
+            {hasGitHub && hasPassword && (
+              <ActionButton small action={() => request('/api/account/github', { method: 'DELETE' }).then(onChanged)}>
+                Disconnect
+              </ActionButton>
+            )}
             {!hasGitHub && user.email && (
               <GitHubButton path="/api/account/github" body={{}}>
                 Connect GitHub

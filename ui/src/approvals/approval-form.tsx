@@ -1,6 +1,7 @@
 import { useEffect } from 'react';
 import { ActionButton } from '../components/action-button.tsx';
 import { RelativeTime } from '../components/time.tsx';
+import { JOB_TOOL, JobFacts, type JobOutline } from '../jobs/job-facts.tsx';
 import type { Approval } from '../lib/wire.ts';
 import { PLAN_TOOL, stepsOf } from '../plans/plan.ts';
 import { PlanSteps } from '../plans/plan-steps.tsx';
@@ -10,10 +11,25 @@ import './approvals.css';
 
 const sentence = (clause: string) => `${clause.charAt(0).toUpperCase()}${clause.slice(1).replace(/\.$/, '')}.`;
 
+/** A job that waits is listed among the approvals, under its tool's name. */
+const isJob = ({ id, tool }: Approval) => tool === JOB_TOOL && id.startsWith('job-');
+
+function yesLabel(approval: Approval): string {
+  if (isJob(approval)) return 'Approve the job';
+  return approval.tool === PLAN_TOOL ? 'Approve the plan' : 'Allow once';
+}
+
+function Subject({ approval }: { approval: Approval }) {
+  const { tool, args, doubts } = approval;
+  if (isJob(approval)) return <JobFacts {...(args as JobOutline)} />;
+  if (tool === PLAN_TOOL) return <PlanSteps steps={stepsOf(args)} />;
+  return <Arguments input={args} marked={doubts.map(({ value }) => value)} />;
+}
+
 /** The exact call, what is doubtful about it, and the choices. No choice has the focus or looks preferred. */
 export function ApprovalForm({ approval, onAnswered }: { approval: Approval; onAnswered(): unknown }) {
-  const { id, args, reason, doubts, destinations, conversationId, expiresAt } = approval;
-  const isPlan = approval.tool === PLAN_TOOL;
+  const { id, reason, doubts, destinations, conversationId, expiresAt } = approval;
+
   useEffect(() => {
     const timer = setTimeout(refreshApprovals, Math.min(new Date(expiresAt).getTime() - Date.now() + 500, 2 ** 30));
     return () => clearTimeout(timer);
@@ -29,11 +45,7 @@ export function ApprovalForm({ approval, onAnswered }: { approval: Approval; onA
       {/* Where there are doubts, the reason only repeats the first few of them. */}
       {doubts.length === 0 && <p>{revealInvisible(reason)}</p>}
       <div className="inset">
-        {isPlan ? (
-          <PlanSteps steps={stepsOf(args)} />
-        ) : (
-          <Arguments input={args} marked={doubts.map(({ value }) => value)} />
-        )}
+        <Subject approval={approval} />
       </div>
       {doubts.length > 0 && (
         <ul className="doubts">
@@ -46,7 +58,7 @@ export function ApprovalForm({ approval, onAnswered }: { approval: Approval; onA
       )}
       <div className="row">
         {choice('Deny', { approve: false })}
-        {choice(isPlan ? 'Approve the plan' : 'Allow once', { approve: true })}
+        {choice(yesLabel(approval), { approve: true })}
         <span className="hint approval-expiry">
           Denied <RelativeTime time={expiresAt} refreshMs={1000} /> if you do not answer
         </span>

@@ -2,8 +2,6 @@ import { messageOf, request, requestJson } from '../lib/api.ts';
 import { createStore, patch } from '../lib/store.ts';
 import type { Approval } from '../lib/wire.ts';
 
-const POLL_MS = 10_000;
-
 export interface Answer {
   approve: boolean;
   remember?: 'conversation' | 'always';
@@ -30,16 +28,4 @@ export async function answerApproval(id: string, answer: Answer): Promise<void> 
   } finally {
     await refreshApprovals();
   }
-}
-
-/** Keeps `approvals` fresh while the page is in view, until the returned function is called. */
-export function watchApprovals(): () => void {
-  const poll = () => document.hidden || refreshApprovals();
-  const timer = setInterval(poll, POLL_MS);
-  document.addEventListener('visibilitychange', poll);
-  void refreshApprovals();
-  return () => {
-    clearInterval(timer);
-    document.removeEventListener('visibilitychange', poll);
-  };
 }

@@ -1,5 +1,7 @@
 import { memo, useMemo } from 'react';
 import { Fold } from '../components/fold.tsx';
+import { ProposedJob } from '../jobs/job-card.tsx';
+import { JOB_TOOL } from '../jobs/job-facts.tsx';
 import type { Message, Part } from '../lib/wire.ts';
 import { LinkCheck } from '../markdown/links.tsx';
 import { Markdown } from '../markdown/markdown.tsx';
@@ -7,6 +9,7 @@ import { isMemoryOutcome, MemoryChip } from '../memory/memory-chip.tsx';
 import { planOf } from '../plans/plan.ts';
 import { PlanCard } from '../plans/plan-card.tsx';
 import { ToolCard } from '../tools/tool-card.tsx';
+import { fieldsOf, stringOf } from '../tools/values.tsx';
 import { commandOf } from './commands.ts';
 import { callOf, filesOf, isToolPart, textOf } from './message.ts';
 import { ReplyEnding } from './reply-ending.tsx';
@@ -32,6 +35,9 @@ export const Reply = memo(({ message, question, newest, live }: ReplyProps) => {
   function render(part: Part, index: number) {
     if (isToolPart(part)) {
       if (isMemoryOutcome(part)) return <MemoryChip key={part.toolCallId} part={part} />;
+      if (part.type === `tool-${JOB_TOOL}` && part.state === 'output-available') {
+        return <ProposedJob key={part.toolCallId} id={stringOf(fieldsOf(part.output).id)} />;
+      }
       const plan = planOf(message, part);
       if (plan) return <PlanCard key={part.toolCallId} plan={plan} live={live} />;
       // A file's name is not among its call's arguments: the files come first, in the order of the question.

@@ -44,3 +44,11 @@ export function SelectField({ label, hint, onValue, ...props }: Controlled<'sele
     </Field>
   );
 }
+
+export function TextAreaField({ label, hint, onValue, ...props }: Controlled<'textarea'>) {
+  return (
+    <Field label={label} hint={hint}>
+      {(control) => <textarea rows={3} onChange={(e) => onValue(e.target.value)} {...control} {...props} />}
+    </Field>
+  );
+}

@@ -3,6 +3,7 @@ import type { ReplyMetadata, UiMessage, UiPart } from '../../../src/http/api-typ
 
 export type * from '../../../src/accounts/types.ts';
 export type * from '../../../src/http/api-types.ts';
+export type * from '../../../src/jobs/types.ts';
 export type * from '../../../src/memory/types.ts';
 
 export interface ToolPart {

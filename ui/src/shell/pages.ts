@@ -1,4 +1,13 @@
-import { BookMarked, type LucideIcon, ScrollText, Settings, ShieldCheck, UserRound, UsersRound } from 'lucide-react';
+import {
+  BookMarked,
+  CalendarClock,
+  type LucideIcon,
+  ScrollText,
+  Settings,
+  ShieldCheck,
+  UserRound,
+  UsersRound,
+} from 'lucide-react';
 import { type ComponentType, lazy } from 'react';
 import { PendingBadge } from '../approvals/pending-badge.tsx';
 import { isMember, isOwner } from '../lib/session.ts';
@@ -25,6 +34,14 @@ const PAGES: PageEntry[] = [
     place: 'sidebar',
     offered: isMember,
     component: lazy(() => import('../memory/memory-page.tsx')),
+  },
+  {
+    path: '/jobs',
+    label: 'Jobs',
+    icon: CalendarClock,
+    place: 'sidebar',
+    offered: isMember,
+    component: lazy(() => import('../jobs/jobs-page.tsx')),
   },
   {
     path: '/approvals',

@@ -1,12 +1,14 @@
 import { Dialog } from 'radix-ui';
 import { Suspense, useEffect, useLayoutEffect } from 'react';
-import { watchApprovals } from '../approvals/approvals.ts';
+import { refreshApprovals } from '../approvals/approvals.ts';
 import { ChatPage } from '../chat/chat-page.tsx';
 import { currentChat, followRoute } from '../chat/current-chat.ts';
 import { Modal } from '../components/dialog.tsx';
 import { ErrorBoundary } from '../components/error-boundary.tsx';
+import { adoptTimeZone } from '../jobs/time-zone.ts';
+import { poll } from '../lib/poll.ts';
 import { navigate, route } from '../lib/router.tsx';
-import { useSession } from '../lib/session.ts';
+import { isMember, useSession } from '../lib/session.ts';
 import { useStore } from '../lib/store.ts';
 import { refreshConversations } from './conversations.ts';
 import { NotFound } from './page.tsx';
@@ -39,13 +41,14 @@ function onShortcut(event: KeyboardEvent) {
 export function Shell() {
   const { narrow, open, hide } = useSidebar();
   useLayoutEffect(followRoute, []);
-  useEffect(watchApprovals, []);
+  useEffect(() => poll(refreshApprovals, 10_000), []);
+  useEffect(() => poll(refreshConversations, 30_000), []);
+  const member = isMember(useSession());
+  // On a failure the server's zone holds, and the Jobs page says so.
+  useEffect(() => void (member && adoptTimeZone().catch(() => {})), [member]);
   useEffect(() => {
-    const listening = new AbortController();
-    addEventListener('keydown', onShortcut, listening);
-    addEventListener('focus', refreshConversations, listening);
-    void refreshConversations();
-    return () => listening.abort();
+    addEventListener('keydown', onShortcut);
+    return () => removeEventListener('keydown', onShortcut);
   }, []);
 
   return (
