@@ -1,8 +1,29 @@
 import { defineConfig } from 'vitest/config';
+import { findProgram } from './src/base/find-program.ts';
+import { POSTGRES_NAMES } from './test/support/postgres-server.ts';
+
+/** What touches the database runs on both. Without PostgreSQL, test/postgres.test.ts says that these were left out. */
+const postgres = {
+  extends: true as const,
+  test: {
+    name: 'postgres',
+    globalSetup: 'test/support/postgres-setup.ts',
+    include: [
+      'src/{gate/meter,vault/vault,store/open-database}.test.ts',
+      'test/{accounts*,approvals,artifacts,audit,chat,conversations,http,jobs,memory,telegram*}.test.ts',
+    ],
+  },
+};
 
 export default defineConfig({
   test: {
-    include: ['src/**/*.test.ts', 'ui/**/*.test.{ts,tsx}', 'test/**/*.test.ts'],
+    projects: [
+      {
+        extends: true,
+        test: { name: 'main', include: ['src/**/*.test.ts', 'ui/**/*.test.{ts,tsx}', 'test/**/*.test.ts'] },
+      },
+      ...(findProgram(POSTGRES_NAMES) ? [postgres] : []),
+    ],
     testTimeout: 60_000,
     hookTimeout: 60_000,
     expect: { poll: { timeout: 20_000, interval: 25 } },

@@ -24,8 +24,9 @@ import { memoriesOf } from './memory/memories.ts';
 import { createModelSettings, type ModelConfig, type ModelSettings } from './providers/model-settings.ts';
 import { createDatabaseQuota } from './quota/database-quota.ts';
 import { proxyOf, type Settings } from './settings/schema.ts';
+import type { Cluster } from './store/cluster.ts';
 import type { Database } from './store/database.ts';
-import { openDatabase } from './store/open-database.ts';
+import { openCluster, openDatabase } from './store/open-database.ts';
 import { allTools } from './tools/catalog.ts';
 import type { AppServices } from './tools/services.ts';
 import { createVault, type Vault } from './vault/vault.ts';
@@ -37,6 +38,7 @@ export interface App {
   settings: Settings;
   logger: Logger;
   database: Database;
+  cluster: Cluster;
   vault: Vault;
   accounts: Accounts;
   audit: AuditLog & AuditReader;
@@ -79,12 +81,13 @@ export async function openApp({
   policy,
 }: AppOptions): Promise<App> {
   const { limits } = settings;
-  const database = await openDatabase(settings.dataDir);
+  const database = await openDatabase(settings);
+  const cluster = await openCluster(settings, logger);
   const vault = createVault(database, settings.secret);
   const accounts = createAccounts(database, vault, settings, logger);
   const audit = { ...createAuditLog(database), ...createAuditReader(database) };
   const jobs = (userId: string): Jobs => jobsOf(database, userId, limits.jobFloorMs);
-  const approvals = withPendingJobs(createApprovals(database, limits.approvalMs), jobs);
+  const approvals = withPendingJobs(createApprovals(database, cluster, limits.approvalMs), jobs);
   const grants = createGrants(database);
   const approver = (options: ApproverOptions): Approver => createStoredApprover(approvals, grants, options);
   const modelSettings = createModelSettings(vault, configuredModel(settings));
@@ -125,6 +128,7 @@ export async function openApp({
     audit: audit.append,
   });
   const agent = createAgent({
+    cluster,
     gate,
     meter,
     limits,
@@ -141,6 +145,7 @@ export async function openApp({
     await Promise.all([scheduler.stop(), agent.close()]);
     await (await pageReader.ifStarted())?.close();
     await workers.close();
+    await cluster.close();
     await database.destroy();
   }
 
@@ -148,6 +153,7 @@ export async function openApp({
     settings,
     logger,
     database,
+    cluster,
     vault,
     accounts,
     audit,

@@ -16,6 +16,7 @@ import {
   openingForRegenerate,
 } from './opening.ts';
 import { createRunningTurns, type RunningTurn } from './running-turns.ts';
+import type { TurnHandle } from './turn-relay.ts';
 
 export interface ChatRequest extends Requester, Omit<NewMessage, 'mode'> {
   conversationId?: string;
@@ -29,7 +30,7 @@ export interface Agent {
   regenerate(request: Requester & { conversationId: string }): Promise<Result<RunningTurn>>;
   /** Goes on with a reply that a restart cut off while it waited for this approval. Otherwise does nothing. */
   resume(request: Requester & { approval: Approval }): Promise<RunningTurn | undefined>;
-  running(caller: Caller, conversationId: string): RunningTurn | undefined;
+  running(caller: Caller, conversationId: string): Promise<TurnHandle | undefined>;
   /** The conversation without the reply that is being made, if one is. */
   read(caller: Caller, conversationId: string): Promise<(Conversation & { running: boolean }) | undefined>;
   /** Stops every turn and waits until each is stored. */
@@ -43,7 +44,7 @@ function settled(message: Message): Message {
 
 export function createAgent(parts: AgentParts): Agent {
   const { logger, limits, conversations } = parts;
-  const turns = createRunningTurns();
+  const turns = createRunningTurns(parts.cluster);
 
   function start(request: Requester & { conversationId?: string }, open: (stored: Message[]) => Result<Opening>) {
     const { caller, conversationId } = request;
@@ -80,11 +81,17 @@ export function createAgent(parts: AgentParts): Agent {
     running: turns.find,
 
     async read(caller, conversationId) {
-      const before = turns.find(caller, conversationId);
+      const before = await turns.find(caller, conversationId);
       const conversation = await conversations(caller).get(conversationId);
-      const turn = before ?? turns.find(caller, conversationId);
-      const messages = conversation?.messages.filter(({ id }) => id !== turn?.replyId).map(settled) ?? [];
-      return conversation && { ...conversation, messages, running: turn !== undefined };
+      const last = conversation?.messages.at(-1);
+      if (!conversation) return undefined;
+      const unfinished = last?.role === 'assistant' && last.status === 'running';
+      const running = unfinished && (before ?? (await turns.find(caller, conversationId))) !== undefined;
+      return {
+        ...conversation,
+        running,
+        messages: conversation.messages.slice(0, running ? -1 : undefined).map(settled),
+      };
     },
 
     close: turns.stopAll,

@@ -9,6 +9,7 @@ import type { ApproverOptions } from '../gate/stored-approver.ts';
 import type { Approver, Gate } from '../gate/types.ts';
 import type { Memories } from '../memory/memories.ts';
 import type { ChatModel } from '../providers/chat-model.ts';
+import type { Cluster } from '../store/cluster.ts';
 import { MEMORY_TOOLS } from '../tools/memory.ts';
 import { completeTurn } from './complete-turn.ts';
 import { BYTES_PER_TOKEN } from './fit-window.ts';
@@ -22,6 +23,7 @@ import { systemPrompt } from './system-prompt.ts';
 import type { Turn } from './turn.ts';
 
 export interface AgentParts {
+  cluster: Cluster;
   gate: Gate;
   meter: Meter;
   limits: Limits;

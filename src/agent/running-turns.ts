@@ -1,17 +1,19 @@
 import { randomUUID } from 'node:crypto';
 import type { Caller } from '../base/caller.ts';
-import { fail, ok, type Result, unexpected } from '../base/failure.ts';
+import { fail, ok, type Result } from '../base/failure.ts';
+import { lazy } from '../base/lazy.ts';
 import { ownerOf } from '../conversations/conversations.ts';
 import type { Reply } from '../conversations/message.ts';
+import { databaseDown } from '../gate/breaker.ts';
 import { SHUTDOWN } from '../gate/stored-approver.ts';
+import type { Cluster } from '../store/cluster.ts';
 import { createEventLog, type EventLog } from './turn-events.ts';
+import { answerRelay, remoteTurn, type TurnHandle } from './turn-relay.ts';
 
-export interface RunningTurn {
-  conversationId: string;
+export interface RunningTurn extends TurnHandle {
   replyId: string;
   events: EventLog;
   signal: AbortSignal;
-  /** Aborts the model and the tools, and resolves once what was written so far is stored. */
   stop(reason?: Error): Promise<void>;
 }
 
@@ -20,25 +22,33 @@ type Begin = (turn: RunningTurn) => Promise<Result<() => Promise<Reply>>>;
 
 export interface RunningTurns {
   start(caller: Caller, conversationId: string, begin: Begin): Promise<Result<RunningTurn>>;
-  find(caller: Caller, conversationId: string): RunningTurn | undefined;
+  /** On this server or another. */
+  find(caller: Caller, conversationId: string): Promise<TurnHandle | undefined>;
   stopAll(): Promise<void>;
 }
 
-/** The turns of this process: at most one in each conversation. */
-export function createRunningTurns(): RunningTurns {
+const busy = () =>
+  fail('validation', 'A reply is still being written in this conversation. Wait for it, or stop it.', { status: 409 });
+
+/** At most one turn in each conversation, across all servers. */
+export function createRunningTurns(cluster: Cluster): RunningTurns {
   const claimed = new Set<string>();
-  let closing = false;
   const running = new Map<string, RunningTurn>();
+  const relay = lazy(() => answerRelay(cluster, (key) => running.get(key)));
   const keyOf = (caller: Caller, conversationId: string): string => JSON.stringify([ownerOf(caller), conversationId]);
+  let closing = false;
+
+  async function release(key: string): Promise<void> {
+    running.delete(key);
+    await cluster.unlock(key);
+    claimed.delete(key);
+  }
 
   return {
     async start(caller, conversationId, begin) {
       if (closing) return fail('internal', 'Postern is shutting down. Try again shortly.', { status: 503 });
       const key = keyOf(caller, conversationId);
-      if (claimed.has(key)) {
-        const message = 'A reply is still being written in this conversation. Wait for it, or stop it.';
-        return fail('validation', message, { status: 409 });
-      }
+      if (claimed.has(key)) return busy();
       claimed.add(key);
 
       const controller = new AbortController();
@@ -53,23 +63,30 @@ export function createRunningTurns(): RunningTurns {
           await finished;
         },
       };
-      const begun = await begin(turn).catch(unexpected);
+      const begun = await relay()
+        .then(async () => ((await cluster.tryLock(key)) ? begin(turn) : busy()))
+        .catch(databaseDown);
       if (!begun.ok) {
-        claimed.delete(key);
+        await release(key);
         return begun;
       }
 
       if (closing) controller.abort(SHUTDOWN);
       running.set(key, turn);
-      finished = begun.value().then((reply) => {
-        claimed.delete(key);
-        running.delete(key);
+      finished = begun.value().then(async (reply) => {
+        await release(key);
         turn.events.push({ type: 'end', reply });
       });
       return ok(turn);
     },
 
-    find: (caller, conversationId) => running.get(keyOf(caller, conversationId)),
+    async find(caller, conversationId) {
+      const key = keyOf(caller, conversationId);
+      return (
+        running.get(key) ??
+        ((await cluster.isLockedElsewhere(key)) ? remoteTurn(cluster, key, conversationId) : undefined)
+      );
+    },
 
     async stopAll() {
       closing = true;

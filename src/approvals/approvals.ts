@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { fail, ok, type Result } from '../base/failure.ts';
 import { isoTime, shortId } from '../base/ids.ts';
 import { canonicalJson } from '../base/json.ts';
+import type { Cluster } from '../store/cluster.ts';
 import type { Database } from '../store/database.ts';
 import { createGrants } from './grants.ts';
 import type { Answer, Approval } from './types.ts';
@@ -28,6 +29,8 @@ export interface Approvals {
   open(userId: string, request: ApprovalRequest): Promise<Result<Approval>>;
   pending(userId: string): Promise<Approval[]>;
   answer(userId: string, id: string, answer: Answer): Promise<Result<Approval>>;
+  /** Hears an answer that is given on any server. Resolves to the function that stops listening. */
+  onAnswer(id: string, listener: () => void): Promise<() => void>;
   /** Undefined once it is used, withdrawn or expired. */
   statusOf(id: string): Promise<Status | undefined>;
   /** Uses up a yes to this very call, if there is one. */
@@ -53,7 +56,7 @@ function toApproval({ id, tool, details, conversation_id, created_at, expires_at
   };
 }
 
-export function createApprovals(database: Database, lifetimeMs: number): Approvals {
+export function createApprovals(database: Database, cluster: Cluster, lifetimeMs: number): Approvals {
   const db = database.withTables<{ approvals: Row }>();
   const live = () => db.selectFrom('approvals').where('expires_at', '>', Date.now());
   const pendingRows = (userId: string) =>
@@ -101,7 +104,7 @@ export function createApprovals(database: Database, lifetimeMs: number): Approva
       if (remember === 'conversation' && approval.conversationId === null) {
         return fail('validation', 'This call belongs to no conversation. Approve it once or always.');
       }
-      return database.transaction().execute(async (transaction) => {
+      const answered = await database.transaction().execute(async (transaction) => {
         const { numUpdatedRows } = await transaction
           .withTables<{ approvals: Row }>()
           .updateTable('approvals')
@@ -114,7 +117,12 @@ export function createApprovals(database: Database, lifetimeMs: number): Approva
         if (remember) await createGrants(transaction).add(userId, { ...approval, conversationId });
         return ok(approval);
       });
+      // A waiting turn that does not hear this finds the answer when it next looks.
+      await cluster.publish(`approval ${id}`, '').catch(() => {});
+      return answered;
     },
+
+    onAnswer: (id, listener) => cluster.subscribe(`approval ${id}`, listener),
 
     statusOf: async (id) => (await live().select('status').where('id', '=', id).executeTakeFirst())?.status,
 

@@ -1,45 +1,115 @@
 import { randomUUID } from 'node:crypto';
+import { sql } from 'kysely';
 import type { Database } from '../store/database.ts';
 import { type AuditRow, digestOf, FIRST_HASH, hashOf } from './chain.ts';
 import type { AuditEntry } from './entry.ts';
 
 export interface AuditLog {
+  /** Resolves once the record is on disk. */
   append(entry: AuditEntry): Promise<void>;
 }
 
-/** Text as the database will give it back, so that the hash still matches when the row is read. */
-const storable = (text: string): string => Buffer.from(text.replaceAll('\0', '\ufffd')).toString();
+type Link = Pick<AuditRow, 'seq' | 'hash'>;
 
+interface Waiting {
+  entry: AuditEntry;
+  resolve(): void;
+  reject(error: unknown): void;
+}
+
+const MAX_BATCH = 100;
+const MAX_TRIES = 200;
+
+/** Text as the database will give it back, so that the hash still matches when the row is read. */
+const storable = (text: string): string => text.replaceAll('\0', '\ufffd').toWellFormed();
+
+function rowAfter(previous: Link, { args, reason, detections, ...entry }: AuditEntry): AuditRow {
+  // The salt keeps erased details from being guessed from their digest.
+  const erasable = {
+    caller_id: storable(entry.callerId),
+    details: JSON.stringify({ args, reason, detections, salt: randomUUID() }),
+  };
+  const row = {
+    seq: previous.seq + 1,
+    at: Date.now(),
+    request_id: storable(entry.requestId),
+    tool: storable(entry.tool),
+    decision: entry.decision,
+    outcome: entry.outcome,
+    duration_ms: entry.durationMs,
+    ...erasable,
+    details_digest: digestOf(erasable),
+    previous_hash: previous.hash,
+  };
+  return { ...row, hash: hashOf(row) };
+}
+
+/**
+ * Records that arrive together share one insert, and so one sync. The insert needs no lock: it succeeds only if the
+ * chain still ends where this process last saw it end, and is otherwise made again behind the new end.
+ */
 export function createAuditLog(database: Database): AuditLog {
   const db = database.withTables<{ audit_log: AuditRow }>();
+  const queue: Waiting[] = [];
+  let end: Link | undefined;
+  let writing = false;
+
+  async function readEnd(): Promise<Link> {
+    const last = await db
+      .selectFrom('audit_log')
+      .select(['seq', 'hash'])
+      .orderBy('seq', 'desc')
+      .limit(1)
+      .executeTakeFirst();
+    return last ?? { seq: 0, hash: FIRST_HASH };
+  }
+
+  async function insertAfter(previous: Link, entries: readonly AuditEntry[]): Promise<Link> {
+    const rows: AuditRow[] = [];
+    for (const entry of entries) rows.push(rowAfter(rows.at(-1) ?? previous, entry));
+    // Null, which the column refuses, unless that record is the last. The primary key settles a tie.
+    const checkedHash = sql<string>`(select hash from audit_log
+      where seq = (select max(seq) from audit_log) and hash = ${previous.hash})`;
+    const values = rows.map((row, index) =>
+      index === 0 && previous.seq > 0 ? { ...row, previous_hash: checkedHash } : row,
+    );
+    await db.insertInto('audit_log').values(values).execute();
+    return rows.at(-1) ?? previous;
+  }
+
+  async function write(entries: readonly AuditEntry[]): Promise<void> {
+    for (let tries = 1; ; tries++) {
+      const previous = end ?? (await readEnd());
+      end = undefined;
+      try {
+        end = await insertAfter(previous, entries);
+        return;
+      } catch (error) {
+        end = await readEnd();
+        if (end.hash === previous.hash || tries >= MAX_TRIES) throw error;
+      }
+    }
+  }
+
+  async function drain(): Promise<void> {
+    writing = true;
+    while (queue.length > 0) {
+      const batch = queue.splice(0, MAX_BATCH);
+      try {
+        await write(batch.map(({ entry }) => entry));
+        for (const { resolve } of batch) resolve();
+      } catch (error) {
+        for (const { reject } of batch) reject(error);
+      }
+    }
+    writing = false;
+  }
+
   return {
-    append: ({ args, reason, detections, ...entry }) =>
-      db.transaction().execute(async (transaction) => {
-        const last = await transaction
-          .selectFrom('audit_log')
-          .select(['seq', 'hash'])
-          .orderBy('seq', 'desc')
-          .limit(1)
-          .executeTakeFirst();
-        // The salt keeps erased details from being guessed from their digest.
-        const details = JSON.stringify({ args, reason, detections, salt: randomUUID() });
-        const erasable = { caller_id: storable(entry.callerId), details };
-        const row = {
-          seq: (last?.seq ?? 0) + 1,
-          at: Date.now(),
-          request_id: storable(entry.requestId),
-          tool: storable(entry.tool),
-          decision: entry.decision,
-          outcome: entry.outcome,
-          duration_ms: entry.durationMs,
-          ...erasable,
-          details_digest: digestOf(erasable),
-          previous_hash: last?.hash ?? FIRST_HASH,
-        };
-        await transaction
-          .insertInto('audit_log')
-          .values({ ...row, hash: hashOf(row) })
-          .execute();
+    append: (entry) =>
+      new Promise((resolve, reject) => {
+        queue.push({ entry, resolve, reject });
+        if (!writing) void drain();
       }),
   };
 }

@@ -7,7 +7,7 @@ import { codeOf, messageOf } from '../base/setup-error.ts';
 import { VERSION } from '../base/version.ts';
 import { UI_FOLDER } from '../http/routes/ui.ts';
 import { checkModel } from '../providers/check-model.ts';
-import { DATABASE_FILE } from '../store/open-database.ts';
+import { describePlace } from '../store/open-database.ts';
 import { findBrowser } from '../web/browser/find-browser.ts';
 import { planChatServers } from './chat-servers.ts';
 import { readSettings, startApp } from './open.ts';
@@ -26,7 +26,7 @@ const CHECKS: Record<string, (app: App, terminal: Terminal) => Finding | Promise
   async database({ database, settings }) {
     // A transaction takes the write lock, so this fails where the file cannot be written.
     await database.transaction().execute(async () => {});
-    return ['ok', join(settings.dataDir, DATABASE_FILE)];
+    return ['ok', describePlace(settings)];
   },
 
   async address({ settings: { host, port, publicUrl } }) {

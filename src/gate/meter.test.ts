@@ -1,5 +1,6 @@
 import { afterEach, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { tempFolder } from '../../test/support/temp-folder.ts';
+import { databaseUrlFor } from '../../test/support/test-database.ts';
 import { free, outcome, testGate, testTool } from '../../test/support/test-gate.ts';
 import { createDatabaseQuota } from '../quota/database-quota.ts';
 import { createMemoryQuota } from '../quota/memory-quota.ts';
@@ -8,7 +9,8 @@ import { openDatabase } from '../store/open-database.ts';
 afterEach(() => vi.useRealTimers());
 
 async function databaseQuota() {
-  const db = await openDatabase(tempFolder());
+  const dataDir = tempFolder();
+  const db = await openDatabase({ dataDir, databaseUrl: await databaseUrlFor(dataDir) });
   onTestFinished(() => db.destroy());
   return createDatabaseQuota(db);
 }

@@ -20,8 +20,8 @@ export interface ApproverOptions {
 /** An abort with this reason leaves the request pending, to be answered after the restart. */
 export const SHUTDOWN = new Error('Postern is shutting down.');
 
-/** The answer may come from another process, such as the CLI, so the database is what is watched. */
-const POLL_MS = 200;
+/** On SQLite, an answer from another process, such as the CLI, is seen only by looking. So is an expiry. */
+const POLL_MS = 500;
 
 const denied = () =>
   fail('authorization', 'The user did not approve this call. Do not try it again; tell them what was left undone.');
@@ -29,12 +29,27 @@ const denied = () =>
 export function createStoredApprover(approvals: Approvals, grants: Grants, options: ApproverOptions): Approver {
   const { conversationId = null, callId = null, refused } = options;
 
-  async function waitFor(approval: Approval, { caller, signal }: Question): Promise<Result<void>> {
-    let status = await approvals.statusOf(approval.id);
-    while (status === 'pending' && !signal?.aborted) {
-      await sleep(POLL_MS, undefined, { signal }).catch(() => {});
-      status = await approvals.statusOf(approval.id);
+  async function settledStatus(id: string, signal: AbortSignal | undefined) {
+    let pause = new AbortController();
+    const wake = (): void => pause.abort();
+    const stopListening = await approvals.onAnswer(id, wake);
+    signal?.addEventListener('abort', wake);
+    try {
+      for (; !signal?.aborted; pause = new AbortController()) {
+        // A database that is away for a moment does not end the wait.
+        const status = await approvals.statusOf(id).catch(() => 'pending');
+        if (status !== 'pending') return status;
+        await sleep(POLL_MS, undefined, { signal: pause.signal }).catch(() => {});
+      }
+      return undefined;
+    } finally {
+      stopListening();
+      signal?.removeEventListener('abort', wake);
     }
+  }
+
+  async function waitFor(approval: Approval, { caller, signal }: Question): Promise<Result<void>> {
+    const status = await settledStatus(approval.id, signal);
     if (signal?.reason === SHUTDOWN) return stopped();
     if (status === 'approved' && !signal?.aborted && (await approvals.use(caller.id, approval))) return ok(undefined);
     await approvals.withdraw(approval.id);

@@ -1,6 +1,6 @@
 import type { Context } from 'hono';
-import type { RunningTurn } from '../agent/running-turns.ts';
 import type { TurnEvent } from '../agent/turn-events.ts';
+import type { TurnHandle } from '../agent/turn-relay.ts';
 import type { Env } from './context.ts';
 import { callData, errorText, replyMetadata } from './ui-messages.ts';
 
@@ -69,7 +69,7 @@ function joinDeltas(events: readonly TurnEvent[]): TurnEvent[] {
 }
 
 /** A turn, from its start, as the AI SDK's UI message stream. The turn goes on if the client leaves. */
-export function streamTurn(c: Context<Env>, turn: RunningTurn): Response {
+export function streamTurn(c: Context<Env>, turn: TurnHandle): Response {
   const batches = turn.events.follow();
   const encoder = new TextEncoder();
   let keepAlive: NodeJS.Timeout | undefined;

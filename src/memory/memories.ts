@@ -2,6 +2,7 @@ import { type Failed, fail, ok, type Result } from '../base/failure.ts';
 import { shortId } from '../base/ids.ts';
 import type { Database } from '../store/database.ts';
 import { contains } from '../store/like.ts';
+import { exclusively } from '../store/locks.ts';
 import { olderThan, pageOf } from '../store/paging.ts';
 import { indexedTerms } from './full-text.ts';
 import { type Recalled, recall } from './recall.ts';
@@ -63,7 +64,7 @@ export function memoriesOf(database: Database, userId: string): Memories {
 
   return {
     add: ({ kind, text, deadline, untrusted, conversationId }) =>
-      db.transaction().execute(async (transaction) => {
+      exclusively(db, `memories ${userId}`, async (transaction) => {
         const now = Date.now();
         const row: MemoryRow = {
           id: shortId(),
@@ -100,7 +101,7 @@ export function memoriesOf(database: Database, userId: string): Memories {
       }),
 
     change: (id, { text, deleted, deadline, status, proposed }) =>
-      db.transaction().execute(async (transaction) => {
+      exclusively(db, `memories ${userId}`, async (transaction) => {
         const stored = await owned(transaction).selectAll().where('id', '=', id).executeTakeFirst();
         if (!stored) return noSuchMemory();
         const changes = {

@@ -1,3 +1,5 @@
+import { stemmer } from 'stemmer';
+
 const segmenter = new Intl.Segmenter('und', { granularity: 'word' });
 const UNSPACED =
   /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}\p{sc=Hangul}]/u;
@@ -24,12 +26,12 @@ export function coversMostOf(entry: string, search: string): boolean {
   return text === part || covered.length * 2 > words.length;
 }
 
-/** The distinct words by which a text is indexed and looked up. */
+/** The distinct word stems by which a text is indexed and looked up. */
 export function termsOf(text: string): string[] {
   const bare = fold(text)
     .normalize('NFD')
     .replace(/[\u0300-\u036f]/g, '')
     .normalize('NFC');
   const terms = countedWords(bare).flatMap(({ word }) => word.match(/[\p{L}\p{M}\p{N}]+/u) ?? []);
-  return [...new Set(terms)];
+  return [...new Set(terms.map(stemmer))];
 }

@@ -1,5 +1,6 @@
+import { sql } from 'kysely';
 import type { Database } from '../store/database.ts';
-import { type Counter, currentUsage, firstFull, type QuotaStore, type Usage } from './counters.ts';
+import { type Counter, type FullCounter, firstFull, type QuotaStore, type Usage } from './counters.ts';
 
 type Tables = { quota_counters: { key: string; used: number; reset_at: number } };
 
@@ -7,6 +8,28 @@ async function readUsage(db: Database<Tables>, counters: readonly Counter[]): Pr
   const keys = counters.map(({ key }) => key);
   const rows = await db.selectFrom('quota_counters').selectAll().where('key', 'in', keys).execute();
   return new Map(rows.map((row) => [row.key, { used: row.used, resetAt: row.reset_at }]));
+}
+
+const ROLL_BACK = new Error('A counter is full.');
+
+/** Adds one to each counter, which locks its row, and returns the first that is then over its limit. */
+async function countOne(db: Database<Tables>, counters: readonly Counter[]): Promise<FullCounter | undefined> {
+  const now = Date.now();
+  const isOver = sql`quota_counters.reset_at <= ${now}`;
+  // Always in the same order, so that two transactions cannot wait for each other.
+  const sorted = counters.toSorted((a, b) => (a.key < b.key ? -1 : 1));
+  const rows = await db
+    .insertInto('quota_counters')
+    .values(sorted.map(({ key, windowMs }) => ({ key, used: 1, reset_at: now + windowMs })))
+    .onConflict((conflict) =>
+      conflict.column('key').doUpdateSet({
+        used: sql`case when ${isOver} then 1 else quota_counters.used + 1 end`,
+        reset_at: sql`case when ${isOver} then excluded.reset_at else quota_counters.reset_at end`,
+      }),
+    )
+    .returningAll()
+    .execute();
+  return firstFull(counters, new Map(rows.map((row) => [row.key, { used: row.used - 1, resetAt: row.reset_at }])), now);
 }
 
 export interface DatabaseQuota extends QuotaStore {
@@ -36,26 +59,18 @@ export function createDatabaseQuota(database: Database): DatabaseQuota {
 
     peek: async (counters) => firstFull(counters, await readUsage(db, counters), Date.now()),
 
-    take: (counters) =>
-      db.transaction().execute(async (transaction) => {
-        const stored = await readUsage(transaction, counters);
-        const now = Date.now();
-        const full = firstFull(counters, stored, now);
-        if (full) return full;
-        const rows = counters.map((counter) => {
-          const { used, resetAt } = currentUsage(counter, stored.get(counter.key), now);
-          return { key: counter.key, used: used + 1, reset_at: resetAt };
+    async take(counters) {
+      let full: FullCounter | undefined;
+      await db
+        .transaction()
+        .execute(async (transaction) => {
+          full = await countOne(transaction, counters);
+          if (full) throw ROLL_BACK;
+        })
+        .catch((error: unknown) => {
+          if (error !== ROLL_BACK) throw error;
         });
-        await transaction
-          .insertInto('quota_counters')
-          .values(rows)
-          .onConflict((conflict) =>
-            conflict
-              .column('key')
-              .doUpdateSet(({ ref }) => ({ used: ref('excluded.used'), reset_at: ref('excluded.reset_at') })),
-          )
-          .execute();
-        return undefined;
-      }),
+      return full;
+    },
   };
 }

@@ -84,8 +84,5 @@ export function loadSettings({ env, cwd, dotenv }: SettingsSource): Settings {
       throw new SetupError(`${pair.map(settingName).join(' and ')} go together. Set both, or neither.`);
     }
   }
-  if (lookUp(layers, 'POSTERN_DATABASE_URL', cwd) !== undefined) {
-    throw new SetupError('POSTERN_DATABASE_URL is set, but this version stores its data only in SQLite. Unset it.');
-  }
   return parsed.data;
 }

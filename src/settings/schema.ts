@@ -21,6 +21,10 @@ export const settingsSchema = z.object({
   corsOrigins: list(httpUrl.transform((url) => new URL(url).origin)).default([]),
   secret: z.string().min(16, 'must have at least 16 characters').optional(),
   dataDir: z.string(),
+  databaseUrl: z
+    .string()
+    .regex(/^postgres(?:ql)?:\/\//, 'must start with postgres://')
+    .optional(),
   modelUrl: httpUrl.optional(),
   model: z.string().optional(),
   modelKey: z.string().optional(),
@@ -59,7 +63,12 @@ export const settingsSchema = z.object({
 export type Settings = z.output<typeof settingsSchema>;
 
 /** These may also be given as NAME_FILE, and are masked in logs. */
-export const SECRET_SETTINGS = ['secret', 'githubClientSecret', 'modelKey'] as const satisfies (keyof Settings)[];
+export const SECRET_SETTINGS = [
+  'secret',
+  'databaseUrl',
+  'githubClientSecret',
+  'modelKey',
+] as const satisfies (keyof Settings)[];
 
 /** These go by the names that all programs read, in upper or lower case. */
 const CONVENTIONAL_SETTINGS: readonly string[] = ['httpsProxy', 'httpProxy', 'noProxy'];

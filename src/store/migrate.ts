@@ -1,12 +1,16 @@
+import { sql } from 'kysely';
 import { SetupError } from '../base/setup-error.ts';
 import type { Database } from './database.ts';
+import { exclusively, isPostgres } from './locks.ts';
 import { MIGRATIONS } from './migrations/index.ts';
 
 type Tables = { schema_migrations: { name: string; applied_at: number } };
 
 async function pendingMigrations(db: Database<Tables>) {
-  const tables = await db.introspection.getTables();
-  const started = tables.some(({ name }) => name === 'schema_migrations');
+  const table = isPostgres(db)
+    ? sql`select 1 from pg_tables where tablename = 'schema_migrations' and schemaname = current_schema()`
+    : sql`select 1 from sqlite_master where name = 'schema_migrations'`;
+  const started = (await table.execute(db)).rows.length > 0;
   const rows = started ? await db.selectFrom('schema_migrations').select('name').execute() : [];
   const unknown = rows.find(({ name }) => !Object.hasOwn(MIGRATIONS, name));
   if (unknown) {
@@ -22,7 +26,7 @@ async function pendingMigrations(db: Database<Tables>) {
 export async function migrate(database: Database): Promise<void> {
   const db = database.withTables<Tables>();
   if ((await pendingMigrations(db)).length === 0) return;
-  await database.transaction().execute(async (untyped) => {
+  await exclusively(database, 'migrate', async (untyped) => {
     const transaction = untyped.withTables<Tables>();
     await transaction.schema
       .createTable('schema_migrations')

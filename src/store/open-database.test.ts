@@ -3,21 +3,25 @@ import { join } from 'node:path';
 import { sql } from 'kysely';
 import { expect, it } from 'vitest';
 import { tempFolder } from '../../test/support/temp-folder.ts';
+import { databaseUrlFor } from '../../test/support/test-database.ts';
 import { DATABASE_FILE, openDatabase } from './open-database.ts';
 
-it('makes a private file and keeps its rows from one opening to the next', async () => {
+const open = async (dataDir: string) => openDatabase({ dataDir, databaseUrl: await databaseUrlFor(dataDir) });
+
+it('keeps its rows from one opening to the next', async () => {
   const folder = join(tempFolder(), 'new', 'data');
-  const first = await openDatabase(folder);
+  const first = await open(folder);
   await sql`insert into vault values ('name', ${'before\0after'})`.execute(first);
   await first.destroy();
-  const second = await openDatabase(folder);
+  const second = await open(folder);
   expect((await sql`select value from vault`.execute(second)).rows).toEqual([{ value: 'before\ufffdafter' }]);
-  expect(statSync(join(folder, DATABASE_FILE)).mode & 0o077).toBe(0);
   await second.destroy();
 });
 
-it('throws on a value that SQLite cannot bind, and goes on working after a failed statement', async () => {
-  const db = await openDatabase(tempFolder());
+it('makes a private SQLite file, throws on a value that it cannot bind, and goes on after a failure', async () => {
+  const dataDir = tempFolder();
+  const db = await openDatabase({ dataDir });
+  expect(statSync(join(dataDir, DATABASE_FILE)).mode & 0o077).toBe(0);
   const insert = (name: unknown) => sql`insert into vault values (${name}, 'x')`.execute(db);
   await expect(insert(true)).rejects.toThrow(/not boolean/);
   await insert('a');
@@ -28,14 +32,14 @@ it('throws on a value that SQLite cannot bind, and goes on working after a faile
 
 it('refuses a database from a newer version', async () => {
   const folder = tempFolder();
-  const db = await openDatabase(folder);
+  const db = await open(folder);
   await sql`insert into schema_migrations values ('999-future', 0)`.execute(db);
   await db.destroy();
-  await expect(openDatabase(folder)).rejects.toThrow(/newer Postern.*999-future/);
+  await expect(open(folder)).rejects.toThrow(/newer Postern.*999-future/);
 });
 
 it('names a file that is not a database', async () => {
   const folder = tempFolder();
   writeFileSync(join(folder, DATABASE_FILE), 'Not a database. '.repeat(100));
-  await expect(openDatabase(folder)).rejects.toThrow(/Cannot open the database .*not a database/);
+  await expect(openDatabase({ dataDir: folder })).rejects.toThrow(/Cannot open the database .*not a database/);
 });

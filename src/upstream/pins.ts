@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { isoTime } from '../base/ids.ts';
 import { canonicalJson, type Json } from '../base/json.ts';
 import type { Database } from '../store/database.ts';
+import { exclusively } from '../store/locks.ts';
 import type { ServerSpec } from './server-spec.ts';
 
 interface PinRow {
@@ -58,7 +59,7 @@ export function createPins(database: Database): Pins {
   const db = database.withTables<{ tool_pins: PinRow }>();
   return {
     check: (server, offered) =>
-      db.transaction().execute(async (transaction) => {
+      exclusively(db, 'pins', async (transaction) => {
         const key = digest(server.identity);
         const rows = await transaction.selectFrom('tool_pins').selectAll().where('server_key', '=', key).execute();
         const pinned = new Map(rows.map((row) => [row.tool, row]));

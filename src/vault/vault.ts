@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { fail, ok, type Result } from '../base/failure.ts';
 import { lazy } from '../base/lazy.ts';
 import type { Database } from '../store/database.ts';
+import { exclusively } from '../store/locks.ts';
 import { deriveKey, seal, unseal } from './seal.ts';
 
 type Tables = { vault: { name: string; value: string } };
@@ -26,7 +27,7 @@ async function put(db: Database<Tables>, name: string, value: string): Promise<v
 
 /** Without a configured secret, one is made and kept in the database. A secret set later takes its values over. */
 function settleSecret(db: Database<Tables>, configured: string | undefined): Promise<string> {
-  return db.transaction().execute(async (transaction) => {
+  return exclusively(db, 'vault', async (transaction) => {
     const rows = await transaction.selectFrom('vault').selectAll().execute();
     const generated = rows.find(({ name }) => name === GENERATED)?.value;
     if (configured === undefined) {

@@ -3,6 +3,7 @@ import { fileURLToPath } from 'node:url';
 import { runCli } from '../../src/cli/run-cli.ts';
 import { deferred } from './deferred.ts';
 import { tempFolder } from './temp-folder.ts';
+import { databaseUrlFor } from './test-database.ts';
 
 /** The built CLI, for tests that need a real process. */
 export const BIN = fileURLToPath(new URL('../../dist/cli/bin.js', import.meta.url));
@@ -22,7 +23,9 @@ export function testCli(settings: Record<string, string> = {}) {
       output.stderr += chunk;
     });
     const { promise: signalled, resolve: interrupt } = deferred();
-    const exit = runCli(args, { stdin, stdout, stderr, env, cwd, interrupted: () => signalled });
+    const exit = databaseUrlFor(env.POSTERN_DATA_DIR).then((POSTERN_DATABASE_URL) =>
+      runCli(args, { stdin, stdout, stderr, env: { POSTERN_DATABASE_URL, ...env }, cwd, interrupted: () => signalled }),
+    );
     return { stdin, stdout, output, exit, interrupt };
   }
 

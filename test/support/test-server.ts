@@ -10,6 +10,7 @@ import { type Environment, loadSettings } from '../../src/settings/load-settings
 import { secretsOf } from '../../src/settings/schema.ts';
 import { startScriptedModel } from './scripted-model.ts';
 import { tempFolder } from './temp-folder.ts';
+import { databaseUrlFor } from './test-database.ts';
 
 export const MODEL_KEY = 'model-key-for-tests-0123456789';
 
@@ -21,7 +22,12 @@ export interface TestOptions {
 /** The app on a fresh database, closed when the test ends. `logs` collects its log lines. */
 export async function openTestApp({ env, tools }: TestOptions = {}): Promise<App & { logs: string[] }> {
   const cwd = tempFolder();
-  const settings = loadSettings({ env: { POSTERN_DATA_DIR: cwd, POSTERN_PORT: '0', ...env }, cwd, dotenv: false });
+  const POSTERN_DATABASE_URL = await databaseUrlFor(env?.POSTERN_DATA_DIR ?? cwd);
+  const settings = loadSettings({
+    env: { POSTERN_DATA_DIR: cwd, POSTERN_DATABASE_URL, POSTERN_PORT: '0', ...env },
+    cwd,
+    dotenv: false,
+  });
   const logs: string[] = [];
   const destination = { write: (line: string) => logs.push(line) };
   const logger = createLogger({ level: 'debug', destination, secrets: secretsOf(settings) });

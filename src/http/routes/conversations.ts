@@ -43,7 +43,7 @@ export function conversationRoutes({ agent, conversations }: App): Hono<Env> {
       return c.body(null, 204);
     })
     .delete('/:id', about('Delete a conversation'), async (c) => {
-      await agent.running(c.var.caller, c.req.param('id'))?.stop();
+      await (await agent.running(c.var.caller, c.req.param('id')))?.stop();
       await conversations(c.var.caller).delete(c.req.param('id'));
       return c.body(null, 204);
     })
@@ -64,17 +64,21 @@ export function conversationRoutes({ agent, conversations }: App): Hono<Env> {
         return download(c, `${summary.title}.json`, 'application/json', body);
       },
     )
-    .get('/:id/stream', about('Follow the reply in progress from its start; 204 if there is none', STREAM), (c) => {
-      const turn = agent.running(c.var.caller, c.req.param('id'));
-      return turn ? streamTurn(c, turn) : c.body(null, 204);
-    })
+    .get(
+      '/:id/stream',
+      about('Follow the reply in progress from its start; 204 if there is none', STREAM),
+      async (c) => {
+        const turn = await agent.running(c.var.caller, c.req.param('id'));
+        return turn ? streamTurn(c, turn) : c.body(null, 204);
+      },
+    )
     .post('/:id/regenerate', about('Replace the last reply with a new one', STREAM), async (c) => {
       const { caller, requestId } = c.var;
       const turn = await agent.regenerate({ caller, requestId, conversationId: c.req.param('id') });
       return turn.ok ? streamTurn(c, turn.value) : refuse(c, turn);
     })
     .post('/:id/stop', about('Stop the model and the tools'), async (c) => {
-      await agent.running(c.var.caller, c.req.param('id'))?.stop();
+      await (await agent.running(c.var.caller, c.req.param('id')))?.stop();
       return c.body(null, 204);
     })
     .get(

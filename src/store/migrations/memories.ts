@@ -1,14 +1,25 @@
 import { type SchemaModule, sql } from 'kysely';
 import type { Database } from '../database.ts';
+import { isPostgres } from '../locks.ts';
 import { required, unique } from './columns.ts';
 
 const INDEX = 'insert into memory_index (rowid, terms) values (new.seq, new.terms);';
 const UNINDEX = "insert into memory_index (memory_index, rowid, terms) values ('delete', old.seq, old.terms);";
 
+const SQLITE_INDEX = [
+  "create virtual table memory_index using fts5 (terms, content = 'memories', content_rowid = 'seq', tokenize = 'ascii')",
+  `create trigger memory_added after insert on memories begin ${INDEX} end`,
+  `create trigger memory_removed after delete on memories begin ${UNINDEX} end`,
+  `create trigger memory_changed after update of terms on memories begin ${UNINDEX} ${INDEX} end`,
+];
+const POSTGRES_INDEX = [
+  "create index memory_index on memories using gin (array_to_tsvector(string_to_array(terms, ' '))) with (fastupdate = off)",
+];
+
 export async function memories(schema: SchemaModule, db: Database): Promise<void> {
   await schema
     .createTable('memories')
-    .addColumn('seq', 'integer', (column) => column.primaryKey())
+    .addColumn('seq', isPostgres(db) ? 'bigserial' : 'integer', (column) => column.primaryKey())
     .addColumn('id', 'text', unique)
     .addColumn('user_id', 'text', required)
     .addColumn('kind', 'text', required)
@@ -30,12 +41,5 @@ export async function memories(schema: SchemaModule, db: Database): Promise<void
     .columns(['user_id', 'kind', 'status', 'created_at'])
     .execute();
 
-  const statements = [
-    `create virtual table memory_index using fts5 (terms, content = 'memories', content_rowid = 'seq',
-       tokenize = "porter unicode61 remove_diacritics 0 categories 'L* N* M*'")`,
-    `create trigger memory_added after insert on memories begin ${INDEX} end`,
-    `create trigger memory_removed after delete on memories begin ${UNINDEX} end`,
-    `create trigger memory_changed after update of terms on memories begin ${UNINDEX} ${INDEX} end`,
-  ];
-  for (const statement of statements) await sql.raw(statement).execute(db);
+  for (const statement of isPostgres(db) ? POSTGRES_INDEX : SQLITE_INDEX) await sql.raw(statement).execute(db);
 }

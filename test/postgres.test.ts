@@ -1,0 +1,139 @@
+import { randomUUID } from 'node:crypto';
+import { sql } from 'kysely';
+import { afterAll, beforeAll, expect, it, vi } from 'vitest';
+import { verifyChain } from '../src/audit/chain.ts';
+import { MIGRATIONS } from '../src/store/migrations/index.ts';
+import { deferred } from './support/deferred.ts';
+import { POSTGRES_NAMES, startPostgres } from './support/postgres-server.ts';
+import { describeWithProgram } from './support/programs.ts';
+import { testCli } from './support/test-cli.ts';
+import { createDatabase } from './support/test-database.ts';
+import { testTool } from './support/test-gate.ts';
+import { createClient, parseChunks, startTestServer } from './support/test-server.ts';
+
+describeWithProgram('PostgreSQL: several instances, and every database test run on it', POSTGRES_NAMES, (program) => {
+  let postgres: Awaited<ReturnType<typeof startPostgres>>;
+  beforeAll(async () => {
+    postgres = await startPostgres(program);
+  });
+  afterAll(() => postgres.close());
+
+  /** Two instances that start together on an empty database, and one user's client for each. */
+  async function startPair(settings: Record<string, string> = {}) {
+    const env = { POSTERN_DATABASE_URL: await createDatabase(postgres.url, randomUUID()), ...settings };
+    const run = vi.fn(() => 'Sent.');
+    const tools = [testTool({ run })];
+    const [a, b] = await Promise.all([startTestServer({ env, tools }), startTestServer({ env, tools })]);
+    const viaA = await a.clientFor('first', 'free');
+    return { a, b, run, viaA, viaB: createClient(b.url, viaA.token) };
+  }
+
+  it('migrates once, keeps a quota exact, and keeps the audit chain whole', async () => {
+    const { a, run, viaA, viaB } = await startPair({ POSTERN_LIMITS: '{"quotas":{"echo":{"free":5}}}' });
+    expect((await sql`select name from schema_migrations`.execute(a.app.database)).rows).toHaveLength(
+      Object.keys(MIGRATIONS).length,
+    );
+    const responses = await Promise.all(
+      Array.from({ length: 50 }, (_, i) => (i % 2 ? viaA : viaB).request('POST', '/api/tools/echo', {})),
+    );
+    expect(responses.map(({ status }) => status).sort()).toEqual([...Array(5).fill(200), ...Array(45).fill(429)]);
+    expect(run).toHaveBeenCalledTimes(5);
+    expect(await verifyChain(a.app.audit.rows())).toMatchObject({ ok: true, records: 50 });
+  });
+
+  it('wakes a turn by an approval on the other instance, and resumes its reply there', async () => {
+    const { a, run, viaA, viaB } = await startPair({ POSTERN_RULES: '[{"tool":"echo","decision":"ask"}]' });
+    const long = 'Größe 語 🦦 '.repeat(2000);
+    a.model.script({ text: long, calls: [{ name: 'echo', args: {} }] }, { text: 'End.' });
+    const first = await viaA.request('POST', '/chat', { message: 'Go' });
+    const conversationId = first.headers.get('x-conversation-id');
+    await expect.poll(async () => (await viaB.get('/api/approvals')).items).toHaveLength(1);
+
+    expect(await viaB.get(`/api/conversations/${conversationId}`)).toMatchObject({
+      running: true,
+      messages: { length: 1 },
+    });
+    expect((await viaB.chat('Again', { conversationId })).response.status).toBe(409);
+    const resumed = await viaB.request('GET', `/api/conversations/${conversationId}/stream`);
+    await viaB.request('POST', `/api/approvals/${(await viaB.get('/api/approvals')).items[0].id}`, { approve: true });
+
+    const chunks = parseChunks(await resumed.text());
+    expect(chunks.map(({ delta }) => delta ?? '').join('')).toBe(`${long}End.`);
+    expect(chunks.at(-1)).toMatchObject({ messageMetadata: { status: 'done' } });
+    expect(run).toHaveBeenCalledTimes(1);
+  });
+
+  it("stops the other instance's reply, and frees a conversation whose instance is gone", async () => {
+    const { a, viaA, viaB } = await startPair();
+    const { promise: pause } = deferred();
+    a.model.script({ text: 'Half', pause }, { pause });
+    const first = await viaA.request('POST', '/chat', { message: 'Go' });
+    const conversationId = first.headers.get('x-conversation-id');
+    await viaB.request('POST', `/api/conversations/${conversationId}/stop`);
+    expect(parseChunks(await first.text()).at(-1)).toMatchObject({ messageMetadata: { status: 'stopped' } });
+
+    await viaA.request('POST', '/chat', { message: 'Go on', conversationId });
+    const following = await viaB.request('GET', `/api/conversations/${conversationId}/stream`);
+    await a.app.cluster.close();
+    expect(parseChunks(await following.text()).at(-1)).toMatchObject({ messageMetadata: { status: 'interrupted' } });
+    expect((await viaB.chat('And now?', { conversationId })).text).toBe('Done.');
+  });
+
+  it('starts each job occurrence once', async () => {
+    const { a, b, viaA } = await startPair();
+    for (let i = 0; i < 6; i++) {
+      const job = await (await viaA.request('POST', '/api/jobs', { schedule: 'every 2h', prompt: `Job ${i}` })).json();
+      await viaA.request('POST', `/api/jobs/${(job as { id: string }).id}/run`);
+    }
+    await Promise.all([a, b, a, b].map(({ app }) => app.scheduler.runDue()));
+    expect(a.model.requests.length + b.model.requests.length).toBe(6);
+  });
+
+  it('refuses while the database restarts under load, then recovers with all that was acknowledged', async () => {
+    const { a, viaA, viaB } = await startPair();
+    const saved: string[] = [];
+    const statuses = new Set<number>();
+    let loading = true;
+    const load = [viaA, viaB].map(async (client, n) => {
+      for (let i = 0; loading && i < 140; i++) {
+        const text = `Fact ${n}-${i}`;
+        const { status } = await client.request('POST', '/api/memories', { kind: 'fact', text });
+        statuses.add(status);
+        if (status === 200) saved.push(text);
+        else await new Promise((resolve) => setTimeout(resolve, 100));
+      }
+    });
+    await viaA.chat('Before');
+    await expect.poll(() => saved.length).toBeGreaterThan(10);
+    await postgres.stop('SIGQUIT');
+    await expect.poll(() => statuses).toContain(503);
+    loading = false;
+    await Promise.all(load);
+    await postgres.start();
+
+    await expect.poll(async () => (await viaA.chat('After')).text, { timeout: 40_000, interval: 500 }).toBe('Done.');
+    expect((await viaB.get('/api/memories')).items.map(({ text }: { text: string }) => text)).toEqual(
+      expect.arrayContaining(saved),
+    );
+    expect((await verifyChain(a.app.audit.rows())).ok).toBe(true);
+  });
+
+  it('takes over a SQLite installation, once', async () => {
+    const old = await startTestServer();
+    const { conversationId } = await old.owner.chat('Kept?');
+    await old.owner.request('POST', '/api/memories', { kind: 'fact', text: 'Keeps bees' });
+    await old.app.vault.write('note', 'sealed');
+    const env = { POSTERN_DATABASE_URL: await createDatabase(postgres.url, randomUUID()) };
+    const { run } = testCli({ ...env, POSTERN_DATA_DIR: old.app.settings.dataDir });
+    expect(await run(['copy-to-postgres'])).toMatchObject({ code: 0, stdout: expect.stringMatching(/messages +2/) });
+    expect(await run(['copy-to-postgres'])).toMatchObject({ code: 1, stderr: expect.stringContaining('not empty') });
+
+    const moved = await startTestServer({ env });
+    const owner = createClient(moved.url, old.owner.token);
+    const path = `/api/conversations/${conversationId}`;
+    expect(await owner.get(path)).toEqual(await old.owner.get(path));
+    expect((await owner.request('POST', '/api/memories', { kind: 'fact', text: 'Plays chess' })).status).toBe(200);
+    expect(await owner.get('/api/audit/verify')).toMatchObject({ ok: true, records: 4 });
+    expect(await moved.app.vault.read('note')).toEqual({ ok: true, value: 'sealed' });
+  });
+});
