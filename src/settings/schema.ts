@@ -6,6 +6,7 @@ import { limitsSchema } from '../gate/limits.ts';
 import { ruleSchema } from '../gate/policy/rules.ts';
 import { PERSONAL_DATA_TYPES } from '../sanitize/pii/types.ts';
 import { parseHostList } from '../web/host-list.ts';
+import { parseScope } from '../web/scope.ts';
 import type { ProxySettings } from '../web/upstream-proxy.ts';
 import { flag, httpUrl, integer, list, parsedBy } from './fields.ts';
 
@@ -31,6 +32,7 @@ export const settingsSchema = z.object({
   modelContext: integer(1024, 10_000_000).optional(),
   allowHosts: parsedBy(parseHostList).default([]),
   allowHostsFor: z.enum(TIERS).default('owner'),
+  scope: parsedBy(parseScope).default([]),
   browser: z.string().optional(),
   browserSandbox: flag.default(true),
   httpsProxy: z.string().optional(),

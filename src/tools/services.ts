@@ -1,6 +1,7 @@
 import type { Caller } from '../base/caller.ts';
 import { tierAtLeast } from '../base/caller.ts';
 import type { Result } from '../base/failure.ts';
+import { tierIncludes } from '../gate/limits.ts';
 import type { Tool } from '../gate/tool.ts';
 import type { Jobs } from '../jobs/jobs.ts';
 import type { Memories } from '../memory/memories.ts';
@@ -26,4 +27,9 @@ export interface AppServices extends ToolServices {
 /** The private hosts that this caller's readers may reach. */
 export function allowedHosts(settings: Settings, caller: Caller): HostList {
   return tierAtLeast(caller.tier, settings.allowHostsFor) ? settings.allowHosts : [];
+}
+
+/** The part of the scope that is open to this caller: all of it if their tier may probe, else none. */
+export function scopeFor(settings: Settings, caller: Caller): HostList {
+  return tierIncludes(settings.limits, caller.tier, { name: 'probe' }) ? settings.scope : [];
 }
