@@ -96,11 +96,12 @@ describeInBrowser('replies in the browser', (open) => {
     expect(await page.getByRole('article').count()).toBe(2);
   });
 
-  it('stops a reply and keeps its text', async () => {
+  it('stops a reply on Stop, but not on a double click of Send, and keeps its text', async () => {
     const { model, signInLink } = await startTestServer();
     model.script({ text: 'So far', pause: hold().pause });
     const page = await open(await signInLink());
-    await send(page, 'Go');
+    await composer(page).fill('Go');
+    await button(page, 'Send').dblclick();
     await expectText(lastReply(page)).toBe('So far');
 
     await button(page, 'Stop').click();

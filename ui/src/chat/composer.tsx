@@ -2,6 +2,7 @@ import { ArrowUp, Paperclip, Square } from 'lucide-react';
 import {
   type ClipboardEvent,
   type KeyboardEvent,
+  type MouseEvent,
   type Ref,
   useEffect,
   useId,
@@ -65,6 +66,7 @@ export function Composer({ ref, conversationId, phase }: ComposerProps) {
     if (!ready) return;
     change('');
     setFiles([]);
+    if (!isTouchScreen()) box.current?.focus();
     if (await chat.send(draft.trim(), { files, modeHint: mode })) return;
     setDraft((typedSince) => (typedSince ? `${draft}\n${typedSince}` : draft));
     setFiles((addedSince) => [...files, ...addedSince]);
@@ -77,6 +79,9 @@ export function Composer({ ref, conversationId, phase }: ComposerProps) {
     if ((key === 'Enter' || key === 'Tab') && !shiftKey) return () => complete(active);
     return key === 'Escape' ? () => setDismissed(true) : undefined;
   }
+
+  // Stop takes the place of Send, where the second half of a double click would land on it.
+  const stopUnlessDoubleClick = ({ detail }: MouseEvent) => detail < 2 && chat.stop();
 
   function onPaste(event: ClipboardEvent) {
     // Office programs put a picture of the copied text on the clipboard beside the text.
@@ -126,7 +131,7 @@ export function Composer({ ref, conversationId, phase }: ComposerProps) {
         {model && <IconButton icon={Paperclip} label="Attach files" onClick={() => picker.current?.click()} />}
         {model && <ModeSwitch mode={mode} onMode={setMode} />}
         {isReplying(phase) ? (
-          <IconButton className="send" icon={Square} label="Stop" onClick={chat.stop} />
+          <IconButton className="send" icon={Square} label="Stop" onClick={stopUnlessDoubleClick} />
         ) : (
           <IconButton className="send" icon={ArrowUp} label="Send" aria-disabled={!ready} onClick={submit} />
         )}
