@@ -13,7 +13,7 @@ const LAYERS = [
   ['upstream'],
   ['gate'],
   ['web', 'sandbox', 'providers'],
-  ['accounts', 'approvals', 'audit', 'conversations', 'jobs', 'memory', 'quota', 'vault'],
+  ['accounts', 'approvals', 'artifacts', 'audit', 'conversations', 'jobs', 'memory', 'quota', 'vault'],
   ['store', 'log'],
   ['sanitize', 'scan', 'extract'],
   ['base'],

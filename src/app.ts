@@ -3,6 +3,7 @@ import { type Agent, createAgent } from './agent/agent.ts';
 import { createScheduler, type Scheduler } from './agent/scheduler.ts';
 import { type Approvals, createApprovals } from './approvals/approvals.ts';
 import { createGrants, type Grants } from './approvals/grants.ts';
+import { artifactsOf } from './artifacts/artifacts.ts';
 import { type AuditLog, createAuditLog } from './audit/audit-log.ts';
 import { type AuditReader, createAuditReader } from './audit/audit-reader.ts';
 import type { Caller } from './base/caller.ts';
@@ -100,8 +101,13 @@ export async function openApp({
     const browser = program ? { program, sandbox: settings.browserSandbox } : undefined;
     return createPageReader({ limits: limits.fetch, logger, workers, browser, proxy: proxyOf(settings) });
   });
+  const sanitize = pooledSanitizer(workers);
+  const sanitizer: Sanitizer = (text, options) =>
+    sanitize(text, { skipTypes: settings.piiSkipTypes, allowValues: settings.piiAllowValues, ...options });
   const services: AppServices = {
     pageReader,
+    sanitizer,
+    artifacts: (caller) => artifactsOf(database, caller),
     jobs,
     toolsFor: (caller) => gate.toolsFor(caller),
     memories: (userId) => memoriesOf(database, userId),
@@ -113,9 +119,6 @@ export async function openApp({
   };
 
   const meter = createMeter(limits, createDatabaseQuota(database));
-  const sanitize = pooledSanitizer(workers);
-  const sanitizer: Sanitizer = (text, options) =>
-    sanitize(text, { skipTypes: settings.piiSkipTypes, allowValues: settings.piiAllowValues, ...options });
   const own = ownTools ? allTools(settings, services) : [];
   const gate: Gate = buildGate({
     tools: () => [...own, ...(typeof extraTools === 'function' ? extraTools() : extraTools)],

@@ -51,6 +51,10 @@ const SEEDS: Record<string, (world: World) => Promise<Record<string, string>>> =
   },
   '/api/memories/': ({ first }) => jsonOf(first.request('POST', '/api/memories', { kind: 'fact', text: MARK })),
   '/api/jobs/': ({ first }) => jsonOf(first.request('POST', '/api/jobs', { schedule: 'every 2h', prompt: MARK })),
+  '/api/artifacts/': async ({ first }) => {
+    const made = first.request('POST', '/api/tools/generate_artifact', { type: 'code', prompt: MARK });
+    return { id: (await jsonOf(made)).artifactId };
+  },
   '/api/tokens/': ({ first }) => jsonOf(first.request('POST', '/api/tokens', { name: MARK })),
   '/api/admin/users/': async ({ first }) => {
     const body = { email: `${MARK}@example.com`, password: `${MARK} password` };

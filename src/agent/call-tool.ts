@@ -43,8 +43,10 @@ export async function callTool(turn: Turn, { part, args = part.input }: WantedCa
 
   part.durationMs = result.durationMs;
   part.ran = result.ran;
-  if (result.ok) part.result = { output: result.value, source: result.source, removed: result.removed };
-  else Object.assign(part, { error: errorBody(result.error, turn.requestId).error, errorSource: result.source });
+  if (result.ok) {
+    const { value, brief, source, removed } = result;
+    part.result = { ...(brief === undefined ? { output: value } : { output: brief, whole: value }), source, removed };
+  } else Object.assign(part, { error: errorBody(result.error, turn.requestId).error, errorSource: result.source });
   const plan = approvedPlan(part, toolNames);
   if (plan) turn.gate.adopt(plan);
   turn.emit({ type: 'call-end', part });

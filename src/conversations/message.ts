@@ -33,7 +33,10 @@ export interface ToolPart {
   ran?: boolean;
   /** With neither `result` nor `error`, the call has not finished. */
   result?: {
+    /** What the model gets. */
     output: Json;
+    /** The whole result, where `output` is only its brief. For the person only; never part of a prompt. */
+    whole?: Json;
     source: Source;
     /** For the person only; never part of a prompt. */
     removed: { kind: 'injection' | 'pii' | 'secret'; name: string; text: string; hidden: boolean }[];

@@ -20,6 +20,8 @@ export interface RemovedSpan {
 
 export interface CleanResult {
   value: Json;
+  /** @internal Where it is set, a model gets this and never `value`. */
+  brief?: Json;
   sanitization: Sanitization;
   removed: RemovedSpan[];
 }
@@ -82,5 +84,6 @@ export async function cleanResult(
   if (presented instanceof ToolFailure) return { ok: false, error: presented.error };
   const shaped = tool.present ? toJson(presented) : value;
   const capped = capResult(shaped, tool.maxResultChars ?? maxChars);
-  return capped.ok ? ok({ value: capped.value, sanitization, removed }) : capped;
+  if (!capped.ok) return capped;
+  return ok({ value: capped.value, ...(tool.brief && { brief: tool.brief(value) }), sanitization, removed });
 }

@@ -26,6 +26,12 @@ async function runAndClean(parts: GateParts, call: Call, admitted: Admitted): Pr
   return { ok: false, error: { ...raw.error, message: content }, source: tool.source };
 }
 
+/** What a model will read of the tool's own making. Postern's own error messages are not that. */
+function whatIsSeen(result: Result<CleanResult> | Failing): unknown {
+  if (result.ok) return result.value.brief ?? result.value.value;
+  return 'source' in result ? result.error.message : undefined;
+}
+
 /** Steps 7 to 9: run, result, audit. A refusal goes straight to the audit. */
 export async function execute(parts: GateParts, call: Call, admission: Admission): Promise<CallResult> {
   const { requestId } = call;
@@ -67,7 +73,7 @@ export async function execute(parts: GateParts, call: Call, admission: Admission
   if (recordedFirst?.ok === false) return refuse(recordedFirst);
 
   const result = await runAndClean(parts, call, admission.value).catch(unexpected);
-  const seen = result.ok ? result.value.value : 'source' in result ? result.error.message : undefined;
+  const seen = whatIsSeen(result);
   if (seen !== undefined && call.labelsResults !== false) call.ledger?.addResult({ tool, args, value: seen });
   if (!result.ok) {
     call.spending.giveBack(tool);

@@ -18,6 +18,7 @@ export interface Budget {
 
 const DEFAULT_QUOTAS: Record<string, QuotaRow> = {
   chat: { throttle: 600, guest: 20, free: 100, premium: 1000 },
+  generate_artifact: { throttle: 10, guest: 5, free: 50, premium: 500 },
   memory: { throttle: 600, guest: 0, free: 300, premium: 3000 },
   probe: { throttle: 30, guest: 0, free: 0, premium: 100 },
   reader: { throttle: 600, guest: 30, free: 300, premium: 3000 },

@@ -81,6 +81,8 @@ export interface ToolDefinition<Input extends z.ZodObject = z.ZodObject, Raw = u
   output?: z.ZodObject;
   /** @internal Gives the sanitized result its final shape, or a `ToolFailure` that holds no outside text. */
   present?(sanitized: Raw, report: ResultReport<z.output<Input>>): unknown;
+  /** @internal What a chat's model and a ledger get in place of the result, which is then for the caller alone. */
+  brief?(sanitized: Raw): Json;
   /** @internal Whether a chat's model is told of the tool. Default: always. */
   offered?(caller: Caller): boolean | Promise<boolean>;
   /** @internal How many calls of one request may succeed. They then do not count toward the request's budget. */

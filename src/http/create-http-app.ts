@@ -13,6 +13,8 @@ import { checkOrigin } from './origin-check.ts';
 import { accountRoutes } from './routes/account.ts';
 import { adminRoutes } from './routes/admin.ts';
 import { approvalRoutes, grantRoutes } from './routes/approvals.ts';
+import { artifactFrameRoutes } from './routes/artifact-frame.ts';
+import { artifactRoutes } from './routes/artifacts.ts';
 import { auditRoutes } from './routes/audit.ts';
 import { authRoutes } from './routes/auth.ts';
 import { chatRoutes } from './routes/chat.ts';
@@ -89,12 +91,14 @@ export function createHttpApp(app: App): Hono<Env> {
   http.route('/api/approvals', approvalRoutes(app));
   http.route('/api/memories', memoryRoutes(app));
   http.route('/api/jobs', jobRoutes(app));
+  http.route('/api/artifacts', artifactRoutes(app));
   http.route('/api/grants', grantRoutes(app));
   http.route('/api/audit', auditRoutes(app));
   http.route('/api/settings/model', modelSettingsRoutes(app));
   http.get('/api/openapi.json', about('This description', { returns: z.looseObject({}) }), (c) =>
     c.json(openApi(http.routes, app.gate.toolsFor(c.var.caller))),
   );
+  http.route('/', artifactFrameRoutes());
   http.route('/', uiRoutes());
 
   http.notFound((c) =>

@@ -24,7 +24,7 @@ function toolParts(part: ToolPart): UiPart[] {
   const call = { type: `tool-${part.name}`, toolCallId: part.callId, input: part.input } as const;
   return [
     part.result
-      ? { ...call, state: 'output-available', output: part.result.output }
+      ? { ...call, state: 'output-available', output: part.result.whole ?? part.result.output }
       : { ...call, state: 'output-error', errorText: errorText(part) },
     { type: 'data-call', id: part.callId, data: callData(part) },
   ];

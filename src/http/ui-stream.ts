@@ -41,7 +41,7 @@ function toChunks(event: TurnEvent): Chunk[] {
       const { callId, result } = event.part;
       return [
         result
-          ? { type: 'tool-output-available', toolCallId: callId, output: result.output }
+          ? { type: 'tool-output-available', toolCallId: callId, output: result.whole ?? result.output }
           : { type: 'tool-output-error', toolCallId: callId, errorText: errorText(event.part) },
         { type: 'data-call', id: callId, data: callData(event.part) },
       ];

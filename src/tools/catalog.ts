@@ -1,6 +1,7 @@
 import type { Tool } from '../gate/tool.ts';
 import type { Settings } from '../settings/schema.ts';
 import { attachmentTool } from './attachment.ts';
+import { generateArtifactTool } from './generate-artifact.ts';
 import { jobTools } from './jobs.ts';
 import { manageMemoryTool } from './manage-memory.ts';
 import { memoryTools } from './memory.ts';
@@ -15,6 +16,7 @@ export function allTools(settings: Settings, services: AppServices): Tool[] {
     sanitizeTool,
     attachmentTool(services),
     planTool,
+    generateArtifactTool(services),
     ...memoryTools(services),
     manageMemoryTool(services),
     ...jobTools(services),

@@ -1,6 +1,8 @@
+import type { Artifacts } from '../artifacts/artifacts.ts';
 import type { Caller } from '../base/caller.ts';
 import { tierAtLeast } from '../base/caller.ts';
 import type { Result } from '../base/failure.ts';
+import type { Sanitizer } from '../gate/clean-result.ts';
 import { tierIncludes } from '../gate/limits.ts';
 import type { Tool } from '../gate/tool.ts';
 import type { Jobs } from '../jobs/jobs.ts';
@@ -20,6 +22,8 @@ export interface ToolServices {
 /** What the tools that only a running app has use besides. */
 export interface AppServices extends ToolServices {
   memories(userId: string): Memories;
+  artifacts(caller: Caller): Artifacts;
+  sanitizer: Sanitizer;
   jobs(userId: string): Jobs;
   toolsFor(caller: Caller): Tool[];
 }

@@ -2,6 +2,7 @@ import type { SchemaModule } from 'kysely';
 import type { Database } from '../database.ts';
 import { accounts } from './accounts.ts';
 import { approvals } from './approvals.ts';
+import { artifacts } from './artifacts.ts';
 import { initial } from './initial.ts';
 import { jobs } from './jobs.ts';
 import { memories } from './memories.ts';
@@ -15,4 +16,5 @@ export const MIGRATIONS: Record<string, (schema: SchemaModule, db: Database) => 
   '004-memories': memories,
   '005-accounts': accounts,
   '006-jobs': jobs,
+  '007-artifacts': artifacts,
 };
