@@ -1,32 +1,55 @@
 import { z } from 'zod';
-import { fail, ok, type Result } from '../base/failure.ts';
+import { ok, type Result } from '../base/failure.ts';
 import { createChatModel } from './chat-model.ts';
-import { modelFailure, statusFailure } from './model-failure.ts';
-import type { ModelConfig } from './model-settings.ts';
+import type { Connection } from './provider-settings.ts';
+import { bearer, requestJson } from './request-json.ts';
 
-const modelList = z.object({ data: z.array(z.object({ id: z.string().max(200) })) });
+const name = z.string().max(200);
 
-async function listModels({ baseUrl, key }: Omit<ModelConfig, 'model'>): Promise<Result<string[]>> {
-  try {
-    const response = await fetch(`${baseUrl}/models`, {
-      headers: key ? { authorization: `Bearer ${key}` } : {},
-      signal: AbortSignal.timeout(10_000),
-    });
-    const list = modelList.safeParse(await response.json().catch(() => undefined));
-    if (!response.ok) return statusFailure(response.status);
-    if (list.success) return ok(list.data.data.map(({ id }) => id).sort());
-    const message = 'That address does not answer like an OpenAI-compatible API. It usually ends in /v1.';
-    return fail('tool_execution', message, { status: 502, retryable: false });
-  } catch (error) {
-    return modelFailure(error, 'connect', key);
-  }
+/** These list speech, image and embedding models among those that chat. */
+const CANNOT_CHAT = /embed|whisper|tts|dall-e|moderation|transcribe|realtime|-image|imagen|sora/;
+
+const openAiList = z
+  .object({ data: z.array(z.object({ id: name })).nullable() })
+  .transform(({ data }) => (data ?? []).map(({ id }) => id));
+
+const geminiList = z
+  .object({ models: z.array(z.object({ name, supportedGenerationMethods: z.array(z.string()).optional() })) })
+  .transform(({ models }) =>
+    models
+      .filter((model) => model.supportedGenerationMethods?.includes('generateContent') ?? true)
+      .map((model) => model.name.replace(/^models\//, '')),
+  );
+
+function listing({ provider, key = '' }: Connection): {
+  query: string;
+  headers: Record<string, string>;
+  answer: z.ZodType<string[]>;
+} {
+  if (provider === 'gemini') return { query: '?pageSize=1000', headers: { 'x-goog-api-key': key }, answer: geminiList };
+  if (provider !== 'anthropic') return { query: '', headers: bearer(key), answer: openAiList };
+  return { query: '?limit=1000', headers: { 'x-api-key': key, 'anthropic-version': '2023-06-01' }, answer: openAiList };
+}
+
+/** The provider's chat models, by name. */
+export async function listModels(connection: Connection): Promise<Result<string[]>> {
+  const { query, ...request } = listing(connection);
+  const url = `${connection.baseUrl}/models${query}`;
+  const names = await requestJson({
+    ...request,
+    kind: 'model',
+    url,
+    key: connection.key,
+    signal: AbortSignal.timeout(10_000),
+  });
+  return names.ok ? ok([...new Set(names.value)].filter((id) => !CANNOT_CHAT.test(id)).sort()) : names;
 }
 
 /** Lists the provider's models and, where one is named, asks it for a short reply. Some providers have no list. */
-export async function checkModel(config: Omit<ModelConfig, 'model'> & { model?: string }): Promise<Result<string[]>> {
+export async function checkModel(config: Connection): Promise<Result<string[]>> {
   const models = await listModels(config);
   if (!config.model) return models;
-  const reply = await createChatModel({ ...config, model: config.model }, 60_000).stream({
+  const reply = await createChatModel({ ...config, model: config.model }, { silenceMs: 60_000, retries: 0 }).stream({
     prompt: [{ role: 'user', content: [{ type: 'text', text: 'Reply with the one word: ready' }] }],
     signal: AbortSignal.timeout(120_000),
     onPart() {},

@@ -1,46 +1,43 @@
-import { fail, ok, type Result } from '../base/failure.ts';
+import { ok, type Result } from '../base/failure.ts';
 import type { Vault } from '../vault/vault.ts';
+import {
+  type Connection,
+  createProviderSettings,
+  type ProviderSettings,
+  readStored,
+  required,
+} from './provider-settings.ts';
 
-export interface ModelConfig {
-  provider: string;
-  baseUrl: string;
+export interface ModelConfig extends Connection {
   model: string;
-  key?: string;
-  contextTokens?: number;
 }
 
-export interface ModelSettings {
-  /** The operator's settings name the model, so it cannot be changed here. */
-  locked: boolean;
-  current(): Promise<Result<ModelConfig | undefined>>;
-  /** Fills in the key in use where none is given, but only for the address that it was entered for. */
-  withKey<Config extends Omit<ModelConfig, 'model'>>(config: Config): Promise<Config>;
-  save(config: ModelConfig): Promise<Result<void>>;
-  clear(): Promise<Result<void>>;
+export interface ModelSettings extends ProviderSettings<ModelConfig> {
+  /** Switches to another of the provider's models, also where the operator set the provider. */
+  pick(model: string): Promise<Result<void>>;
 }
 
-const NAME = 'model';
+const PICKED = 'picked-model';
 
 export function createModelSettings(vault: Vault, fixed: ModelConfig | undefined): ModelSettings {
-  const refuse = () =>
-    fail('authorization', 'The model is set by POSTERN_MODEL_URL and POSTERN_MODEL. Change it there and restart.');
-
-  const settings: ModelSettings = {
-    locked: fixed !== undefined,
+  const settings = createProviderSettings(vault, 'model', fixed);
+  if (!fixed) {
+    return {
+      ...settings,
+      async pick(model) {
+        const current = await required(settings, 'model');
+        return current.ok ? settings.save({ ...current.value, model }) : current;
+      },
+    };
+  }
+  // A pick lapses when the operator names another address or model.
+  const inPlaceOf = `${fixed.baseUrl} ${fixed.model}`;
+  return {
+    ...settings,
     async current() {
-      if (fixed) return ok(fixed);
-      const stored = await vault.read(NAME);
-      if (!stored.ok) return stored;
-      return ok(stored.value === undefined ? undefined : (JSON.parse(stored.value) as ModelConfig));
+      const picked = await readStored<{ inPlaceOf: string; model: string }>(vault, PICKED);
+      return ok(picked.ok && picked.value?.inPlaceOf === inPlaceOf ? { ...fixed, model: picked.value.model } : fixed);
     },
-    async withKey(config) {
-      const current = await settings.current();
-      const sameAddress = current.ok && current.value?.baseUrl === config.baseUrl;
-      return config.key === undefined && sameAddress ? { ...config, key: current.value?.key } : config;
-    },
-    save: async (config) =>
-      fixed ? refuse() : ok(await vault.write(NAME, JSON.stringify(await settings.withKey(config)))),
-    clear: async () => (fixed ? refuse() : ok(await vault.remove(NAME))),
+    pick: async (model) => ok(await vault.write(PICKED, JSON.stringify({ inPlaceOf, model }))),
   };
-  return settings;
 }

@@ -33,7 +33,6 @@ export interface SearchResult {
 
 /** The result of `browser.search`. */
 export interface SearchOutput {
-  query: string;
   results: SearchResult[];
   notice?: string;
 }

@@ -1,0 +1,94 @@
+import { APICallError } from '@ai-sdk/provider';
+import { type Failed, fail } from '../base/failure.ts';
+import { isPlainObject } from '../base/json.ts';
+import { cut, describeDuration } from '../base/text.ts';
+import { mask } from '../log/mask.ts';
+import type { Kind } from './provider-settings.ts';
+
+/** A provider's no. `body` is searched for known causes and logged, and is never passed on. */
+export interface Refusal {
+  status: number;
+  body: string;
+  retryAfterMs?: number;
+}
+
+const NO_BALANCE = /"code":\s*"?1113\b|insufficient_quota|insufficient balance|credit balance is too low/i;
+const WRONG_KEY = /API_KEY_INVALID|API key not valid/i;
+const TOO_LONG = /context.(?:length|size|window)|prompt is too long|exceeds the maximum number of tokens/i;
+const NO_TOOLS = /not support tool|support tool use|requires --jinja|enable-auto-tool-choice/i;
+const NO_MODEL = /model.{0,80}not.(?:found|exist)|(?:unknown|invalid|not a valid) model|supported API model names/i;
+const DECLINED = /moderation_blocked|content_policy|content_filter/i;
+
+function waitOf(header: string | undefined): number | undefined {
+  if (!header?.trim()) return undefined;
+  const ms = Number.isNaN(Number(header)) ? Date.parse(header) - Date.now() : Number(header) * 1000;
+  return Number.isNaN(ms) ? undefined : Math.max(0, ms);
+}
+
+export function refusal(status: number, body: string, retryAfter?: string): Refusal {
+  return { status, body: cut(body, 8000), retryAfterMs: waitOf(retryAfter) };
+}
+
+/** The refusal in what an SDK threw, or in an error that came inside a stream whose status was 200. */
+export function refusalOf(error: unknown): Refusal | undefined {
+  if (isPlainObject(error)) {
+    const code = Number(error.code);
+    return refusal(code >= 400 && code < 600 ? code : 500, JSON.stringify(error));
+  }
+  if (!APICallError.isInstance(error) || (error.statusCode ?? 0) < 300) return undefined;
+  return refusal(error.statusCode ?? 0, error.responseBody ?? '', error.responseHeaders?.['retry-after']);
+}
+
+/** Whether the same request may succeed later. An empty balance can come as a 429, and waiting does not fill it. */
+export function isPassing({ status, body }: Refusal): boolean {
+  return (status === 408 || status === 429 || status >= 500) && !NO_BALANCE.test(body) && !NO_TOOLS.test(body);
+}
+
+function lastingCause({ status, body }: Refusal, kind: Kind): string {
+  if (status < 400) return 'redirects to another address. Enter that address in the settings.';
+  if (status === 402 || NO_BALANCE.test(body)) return 'wants payment. Check the balance of its account.';
+  if (DECLINED.test(body)) return 'declined this under its content rules. Word it differently.';
+  if (status === 401 || status === 403 || WRONG_KEY.test(body)) return 'refused the key. Check it in the settings.';
+  if (status === 432 || status === 433) return "says that its plan's limit is reached. Raise it in its account.";
+  if (kind === 'model' && NO_TOOLS.test(body)) {
+    return 'cannot call tools with this model. Pick another; llama.cpp also needs --jinja.';
+  }
+  if (kind === 'model' && TOO_LONG.test(body)) {
+    return "found the chat too long. Start a new one, or enter the model's true context window in the settings.";
+  }
+  if (kind === 'search' && status === 404) return 'knows no such address. Check it in the settings.';
+  if (status === 404 || NO_MODEL.test(body)) return 'knows no such model or address. Check both in the settings.';
+  return `refused the request (HTTP ${status}). Check its settings; the log has its answer.`;
+}
+
+/** A provider may echo the key in an error, so the cause is masked with it before it can reach the log. */
+export function providerFailure(
+  kind: Kind,
+  what: string,
+  details: { retryable?: boolean; cause?: unknown; key?: string } = {},
+): Failed {
+  const { retryable = true, cause, key } = details;
+  return fail('tool_execution', `The ${kind} provider ${what}`, {
+    ...(kind === 'model' && { status: 502 }),
+    retryable,
+    cause: cause === undefined ? undefined : mask(cause, key ? [key] : []),
+  });
+}
+
+export function unreachable(kind: Kind, cause: unknown, key: string | undefined): Failed {
+  return providerFailure(kind, 'could not be reached. Check that it is running and that its address is right.', {
+    cause,
+    key,
+  });
+}
+
+/** What to tell a person about a refusal. */
+export function refusalFailure(kind: Kind, cause: Refusal, key: string | undefined): Failed {
+  if (!isPassing(cause)) return providerFailure(kind, lastingCause(cause, kind), { retryable: false, cause, key });
+  const failed = providerFailure(kind, `failed (HTTP ${cause.status}). Try again.`, { cause, key });
+  if (cause.status !== 429) return failed;
+  const when = cause.retryAfterMs ? `in ${describeDuration(cause.retryAfterMs)}` : 'shortly';
+  return fail('rate_limit', `The ${kind} provider is limiting requests. Try again ${when}.`, {
+    cause: failed.error.cause,
+  });
+}
