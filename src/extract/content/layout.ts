@@ -66,17 +66,18 @@ export function describeLayout(page: Page, blocks: Block[], declared: Declared):
   const outline = findOutline(page, blocks);
   const title = new Set(firstWords(declared.title));
   const summary = new Set(firstWords(declared.summary));
-  const wordings = blocks.map((block) => describeWording(block, title, summary, declared.statement));
+  const wordings = Array.from(blocks, (block) => describeWording(block, title, summary, declared.statement));
   const series = (value: (block: Block, wording: Wording) => number): Series =>
     new Series(blocks.length, (at) => value(blocks[at] as Block, wordings[at] as Wording));
-  const containers = outline.regionOf.map((region) =>
+  const containers = Array.from(outline.regionOf, (region) =>
     region.end - region.start > 1 ? region : (region.parent ?? region),
   );
   const size = series((_, wording) => wording.size);
-  const wider = containers.map((region) => widen(region, size));
+  const wider = Array.from(containers, (region) => widen(region, size));
   let heading = -1;
   return {
-    ...outline,
+    regions: outline.regions,
+    regionOf: outline.regionOf,
     blocks,
     wordings,
     declared,
@@ -88,7 +89,7 @@ export function describeLayout(page: Page, blocks: Block[], declared: Declared):
     pictures: series(({ picturesBefore }) => picturesBefore),
     fields: series(({ fieldsBefore }) => fieldsBefore),
     containers,
-    surroundings: [containers, wider, wider.map((region) => widen(region, size))],
+    surroundings: [containers, wider, Array.from(wider, (region) => widen(region, size))],
     families: numberAlike(outline.regionOf.map(({ kind, depth }, at) => `${depth}${kind}${containers[at]?.kind}`)),
     headingBefore: blocks.map(({ holder }, at) => {
       if (HEADINGS.has(holder.tag)) heading = at;

@@ -76,7 +76,7 @@ export function findOutline(page: Page, blocks: Block[]): Outline {
     if (start < (starts[index] ?? 0)) starts[index] = start;
     if (end > (ends[index] ?? 0)) ends[index] = end;
   };
-  const owners = blocks.map(innermostOwner);
+  const owners = Array.from(blocks, innermostOwner);
   owners.forEach((owner, at) => {
     extend(owner.index, at, at + 1);
   });
@@ -118,7 +118,7 @@ export function findOutline(page: Page, blocks: Block[]): Outline {
     regionByElement[element.index] = region;
     addNames(region, element, cache);
   }
-  return { regions, regionOf: owners.map((owner) => regionByElement[owner.index] ?? whole) };
+  return { regions, regionOf: Array.from(owners, (owner) => regionByElement[owner.index] ?? whole) };
 }
 
 /** The inline element that holds all of a block's text, where one does: its names describe the block too. */

@@ -1,5 +1,5 @@
 import { BLOCKS } from '../html/tags.ts';
-import { attribute, childElements, type Element, type Page } from '../html/tree.ts';
+import { attribute, childElements, type Element, type Page, wrap } from '../html/tree.ts';
 import { type Fact, MAX_FACTS } from './fact.ts';
 import { shortText } from './short-text.ts';
 
@@ -79,7 +79,7 @@ export function markedPrice(elements: Element[]): Fact[] {
   const isOther = (element: Element | undefined): boolean =>
     element !== undefined && (/^(?:del|s|strike)$/.test(element.tag) || OTHER_PRICE.test(namesOf(element)));
   const current = (element: Element): string =>
-    shortText({ ...element, children: element.children.filter((child) => child.tag === undefined || !isOther(child)) });
+    shortText(wrap(element.children.filter((child) => child.tag === undefined || !isOther(child))));
   const marked = elements.filter((element) => /price/i.test(namesOf(element))).slice(0, MAX_FACTS);
   const prices = marked
     .filter((element) => !isOther(element) && !isOther(element.parent))

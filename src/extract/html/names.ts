@@ -8,7 +8,7 @@ const recent = new Array<string>(SLOTS).fill('');
  */
 export function readName(html: string, start: number, end: number): string {
   const length = end - start;
-  if (length > MAX_LENGTH) return html.slice(start, end).toLowerCase();
+
   const slot =
     (html.charCodeAt(start) * 131 +
       html.charCodeAt(end - 1) * 31 +
@@ -20,6 +20,6 @@ export function readName(html: string, start: number, end: number): string {
   if (known.length === length) while (same < length && known.charCodeAt(same) === html.charCodeAt(start + same)) same++;
   if (same === length) return known;
   const [name = ''] = Object.keys({ __proto__: null, [html.slice(start, end).toLowerCase()]: true });
-  recent[slot] = name;
+  if (length <= MAX_LENGTH) recent[slot] = name;
   return name;
 }

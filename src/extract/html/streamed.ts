@@ -1,4 +1,4 @@
-import { attribute, type Element, type Node, type Page, walk } from './tree.ts';
+import { attribute, type Element, type Node, type Page, walk, wrap } from './tree.ts';
 
 /** The comments with which a server marks the bounds of a part that it sends later. They are kept in the tree. */
 export const BOUNDARY_COMMENT = /^\/?\$[?!~]?$/;
@@ -16,7 +16,7 @@ function fill(parent: Element, partsByPlaceholder: Map<Node, Element>): void {
     else if (!part) children.push(child);
     else {
       skipping = hasEnd && children.at(-1)?.tag === BOUNDARY_START ? 1 : 0;
-      children.push({ ...part, tag: 'slot', attributes: [] });
+      children.push(wrap(part.children));
       part.children = [];
     }
   }

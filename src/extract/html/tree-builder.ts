@@ -1,7 +1,7 @@
 import { OpenElements } from './open-elements.ts';
 import { BOUNDARY_COMMENT, BOUNDARY_END, BOUNDARY_START } from './streamed.ts';
 import { BLOCKS, ENDS_PARAGRAPH, HEADINGS, setOf, TABLE_PARTS, VOID } from './tags.ts';
-import type { Element, Page } from './tree.ts';
+import { Element, type Page, Text } from './tree.ts';
 
 const HEAD_CONTENT = setOf('base link meta noscript script style template title');
 const FORMATTING = setOf('a b big code em font i nobr s small strike strong tt u');
@@ -11,11 +11,6 @@ const CLOSES_ACROSS_BLOCKS = setOf('applet button foreignobject marquee object s
 const MAX_REOPENED = 4;
 const MAX_MISNESTING = 8;
 const MAX_ROOT_ATTRIBUTES = 512;
-
-function createElement(tag: string, attributes: string[], parent: Element | undefined, index: number): Element {
-  const previous = parent?.children.findLast((child): child is Element => child.tag !== undefined);
-  return { tag, attributes, parent, previous, children: [], index, isHidden: false };
-}
 
 /**
  * Builds the tree from tags. It follows the HTML standard's recovery from missing and misplaced tags wherever that
@@ -30,7 +25,7 @@ export class TreeBuilder {
   private readonly head: Element;
 
   constructor() {
-    const root = createElement('html', [], undefined, 0);
+    const root = new Element('html', [], undefined, 0);
     this.page = { root, body: root, elements: [root], comments: [] };
     this.open = new OpenElements(root);
     this.head = this.append('head', []);
@@ -47,14 +42,16 @@ export class TreeBuilder {
   }
 
   text(text: string): void {
-    const size = text.trim().length;
+    const node = new Text(text, this.open.top.element);
+    const { size } = node;
     if (size > 0 && this.interrupted.length > 0 && !HEAD_CONTENT.has(this.currentTag)) this.reopenFormatting();
     const parent = this.open.top.element;
+    node.parent = parent;
     if (!this.hasBodyContent && parent === this.page.body) {
       if (size === 0) return;
       this.hasBodyContent = true;
     }
-    parent.children.push({ tag: undefined, text, size, parent, isHidden: false, isBoilerplate: false });
+    parent.children.push(node);
   }
 
   comment(text: string): void {
@@ -100,7 +97,7 @@ export class TreeBuilder {
 
   private append(tag: string, attributes: string[], parent = this.open.top.element): Element {
     const { elements } = this.page;
-    const element = createElement(tag, attributes, parent, elements.length);
+    const element = new Element(tag, attributes, parent, elements.length);
     elements.push(element);
     parent.children.push(element);
     return element;

@@ -1,18 +1,24 @@
 import { BLOCKS, NOT_PROSE } from './tags.ts';
 
-export interface Text {
-  readonly tag: undefined;
+export class Text {
+  readonly tag = undefined;
   readonly text: string;
   /** The length of the text without the white space at its ends. */
   readonly size: number;
   parent: Element;
   /** Set where a person would not see this text. */
-  isHidden: boolean;
+  isHidden = false;
   /** Set where this text is not part of the main content. */
-  isBoilerplate: boolean;
+  isBoilerplate = false;
+
+  constructor(text: string, parent: Element) {
+    this.text = text;
+    this.size = text.trim().length;
+    this.parent = parent;
+  }
 }
 
-export interface Element {
+export class Element {
   readonly tag: string;
   /** Names and values in turn. Most elements have under four, so a search beats a map. */
   readonly attributes: string[];
@@ -23,7 +29,24 @@ export interface Element {
   /** The position in `Page.elements`, which is document order. */
   index: number;
   /** Set where the element and all that it holds is out of sight. */
-  isHidden: boolean;
+  isHidden = false;
+
+  /** Makes an element that is to be the next child of `parent`. */
+  constructor(tag: string, attributes: string[], parent: Element | undefined, index: number) {
+    this.tag = tag;
+    this.attributes = attributes;
+    this.parent = parent;
+    this.previous = parent?.children.findLast((child) => child.tag !== undefined);
+    this.children = [];
+    this.index = index;
+  }
+}
+
+/** An element outside the tree that holds these nodes. */
+export function wrap(children: Node[]): Element {
+  const wrapper = new Element('slot', [], undefined, 0);
+  wrapper.children = children;
+  return wrapper;
 }
 
 export type Node = Element | Text;

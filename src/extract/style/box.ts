@@ -13,6 +13,7 @@ const clips = (overflow: string | undefined): boolean =>
 
 /** Whether the box has no room for its text. */
 export function isCollapsed(style: Style): boolean {
+  if (!style.has('height') && !style.has('width') && !style.has('max-height') && !style.has('max-width')) return false;
   const size = (name: string, whole: number): number => toPixels(style.get(name), whole);
   const isFlat = size('height', VIEWPORT.height) <= SPECK || size('max-height', VIEWPORT.height) <= SPECK;
   const isThin = size('width', VIEWPORT.width) <= SPECK || size('max-width', VIEWPORT.width) <= SPECK;
@@ -24,6 +25,7 @@ export function isCollapsed(style: Style): boolean {
 
 /** Whether a clip leaves nothing of the box. */
 export function isClippedAway(style: Style): boolean {
+  if (!style.has('clip') && !style.has('clip-path')) return false;
   const numbers = (list: string): number[] => splitOutside(list, ', ').map((part) => toPixels(part, 100));
   const rect = /^rect\((.*)\)$/.exec(style.get('clip') ?? '')?.[1];
   if (rect !== undefined) {
@@ -80,6 +82,7 @@ export function isIndentedAway(style: Style): boolean | undefined {
 /** The element's own opacity, from 0 to 1. */
 export function opacityOf(style: Style): number {
   const filter = style.get('filter');
+  if (filter === undefined && !style.has('opacity')) return 1;
   const values = [style.get('opacity'), filter && /opacity\(([^)]*)\)/.exec(filter)?.[1]];
   return values.reduce<number>((product, value) => {
     const opacity = toPixels(value, 1);

@@ -41,12 +41,15 @@ const IMAGE = /url\(|gradient\(|image-set\(/;
 const NOT_A_COLOR =
   /^(?:[\d./-].*|none|(?:no-)?repeat.*|scroll|fixed|center|top|left|right|bottom|cover|contain|.*-box)$/;
 const FONT_SIZE = /^(?:0|[\d.]+(?:[a-z]+|%)|[a-z]+\(.*)$/;
+const MAY_HIDE_SEMICOLON = /["'\\[]|\([^()]*(?:;|$)|\([^()]*\(/;
 const MAX_VALUE_LENGTH = 400;
 
 type Longhands = Record<string, string | undefined>;
 
 function sides(value: string): Longhands {
-  const [top, right = top, bottom = top, left = right] = splitOutside(value, ' ');
+  const [top, right = top, bottom = top, left = right] = value.includes('(')
+    ? splitOutside(value, ' ')
+    : value.split(' ');
   return { top, right, bottom, left };
 }
 
@@ -75,7 +78,7 @@ const SHORTHANDS = new Map<string, (value: string) => Longhands>([
 ]);
 
 /** Adds one `name: value` to the list, as longhands, if it bears on visibility. */
-export function addDeclaration(declarations: Declaration[], source: string): void {
+function addDeclaration(declarations: Declaration[], source: string): void {
   const colon = source.indexOf(':');
   if (colon < 0) return;
   const name = unescapeCss(source.slice(0, colon).trim()).toLowerCase();
@@ -98,9 +101,11 @@ export function addDeclaration(declarations: Declaration[], source: string): voi
   }
 }
 
-/** Reads a `style` attribute. */
+/** Reads a `style` attribute, or the body of a rule. */
 export function parseDeclarations(css: string): Declaration[] {
   const declarations: Declaration[] = [];
-  for (const source of splitOutside(stripComments(css), ';')) addDeclaration(declarations, source);
+  const text = stripComments(css);
+  for (const source of MAY_HIDE_SEMICOLON.test(text) ? splitOutside(text, ';') : text.split(';'))
+    addDeclaration(declarations, source);
   return declarations;
 }

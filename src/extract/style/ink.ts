@@ -6,7 +6,7 @@ import { ROOT_FONT_SIZE, toPixels } from './length.ts';
 import { type Variables, withVariables } from './variables.ts';
 
 /** How text is drawn. Unlike a box, it is inherited, and a descendant can set it right again. */
-export interface Ink {
+export class Ink {
   /** Undefined where it cannot be told, as is `background`. */
   color: Color | undefined;
   background: Color | undefined;
@@ -17,18 +17,19 @@ export interface Ink {
   isVisible: boolean;
   isIndentedAway: boolean;
   variables: Variables | undefined;
-}
 
-export const PAGE_INK: Ink = {
-  color: BLACK,
-  background: WHITE,
-  isFilled: false,
-  fontSize: ROOT_FONT_SIZE,
-  opacity: 1,
-  isVisible: true,
-  isIndentedAway: false,
-  variables: undefined,
-};
+  /** A copy of `outer`; without one, a browser's default. */
+  constructor(outer?: Ink) {
+    this.color = outer ? outer.color : BLACK;
+    this.background = outer ? outer.background : WHITE;
+    this.isFilled = outer?.isFilled ?? false;
+    this.fontSize = outer?.fontSize ?? ROOT_FONT_SIZE;
+    this.opacity = outer?.opacity ?? 1;
+    this.isVisible = outer?.isVisible ?? true;
+    this.isIndentedAway = outer?.isIndentedAway ?? false;
+    this.variables = outer?.variables;
+  }
+}
 
 const LEAST_FONT_SIZE = 3;
 export const LEAST_OPACITY = 0.06;
@@ -60,20 +61,21 @@ function fontSizeOf(outer: Ink, value: string | undefined): number {
 /** The ink inside an element with this style. */
 export function inherit(outer: Ink, style: Style, element: Element): Ink {
   const isLink = element.tag === 'a' && outer.color !== undefined && attribute(element, 'href') !== undefined;
-  if (style.size === 0 && !isLink) return outer;
+  const ink = new Ink(outer);
+  if (style.size === 0 && !isLink) return ink;
   const fill = style.get('-webkit-text-fill-color');
   const value = fill === undefined || INHERITS.test(fill) ? style.get('color') : fill;
   const ownColor = value === undefined ? undefined : INHERITS.test(value) ? outer.color : parseColor(value);
   const color = value === undefined && !isLink ? outer.color : ownColor;
-  const visibility = style.get('visibility') ?? 'inherit';
-  return {
-    color,
-    background: backgroundOf(outer, style, color),
-    isFilled: outer.isFilled || (style.get('background-clip') === 'text' && style.has('background-image')),
-    fontSize: element.parent ? fontSizeOf(outer, style.get('font-size')) : ROOT_FONT_SIZE,
-    opacity: outer.opacity * opacityOf(style),
-    isVisible: INHERITS.test(visibility) ? outer.isVisible : visibility !== 'hidden' && visibility !== 'collapse',
-    isIndentedAway: isIndentedAway(style) ?? outer.isIndentedAway,
-    variables: withVariables(outer.variables, style),
-  };
+  const visibility = style.get('visibility');
+  ink.color = color;
+  ink.background = backgroundOf(outer, style, color);
+  ink.isFilled ||= style.get('background-clip') === 'text' && style.has('background-image');
+  ink.fontSize = element.parent ? fontSizeOf(outer, style.get('font-size')) : ROOT_FONT_SIZE;
+  ink.opacity *= opacityOf(style);
+  if (visibility !== undefined && !INHERITS.test(visibility))
+    ink.isVisible = visibility !== 'hidden' && visibility !== 'collapse';
+  ink.isIndentedAway = isIndentedAway(style) ?? outer.isIndentedAway;
+  ink.variables = withVariables(outer.variables, style);
+  return ink;
 }

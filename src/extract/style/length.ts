@@ -42,6 +42,7 @@ function calculate(expression: string, whole: number, em: number): number {
 /** A length or a number in pixels, with `whole` as 100%. NaN, which fails every comparison, where it is neither. */
 export function toPixels(value: string | undefined, whole: number, em = ROOT_FONT_SIZE): number {
   if (value === undefined || value.length > MAX_EXPRESSION_LENGTH) return Number.NaN;
+  if (value === '0') return 0;
   const [, number, unit = ''] = /^([-+]?[\d.]+(?:e[-+]?\d+)?)([a-z]*|%)$/.exec(value) ?? [];
   if (number !== undefined) {
     return (

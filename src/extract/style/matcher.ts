@@ -33,7 +33,7 @@ export class Matcher {
   constructor(page: Page) {
     this.page = page;
     const lists = new Map<string, readonly string[]>();
-    this.classes = page.elements.map((element) => {
+    this.classes = Array.from(page.elements, (element) => {
       const value = attribute(element, 'class');
       if (!value) return NO_CLASSES;
       let list = lists.get(value);

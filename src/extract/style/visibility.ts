@@ -3,7 +3,7 @@ import { attribute, type Element, type Page } from '../html/tree.ts';
 import { isClippedAway, isCollapsed, isOffScreen, isTransformedAway } from './box.ts';
 import { Cascade } from './cascade.ts';
 import type { Style } from './declarations.ts';
-import { type Ink, inherit, isLegible, LEAST_OPACITY, PAGE_INK } from './ink.ts';
+import { Ink, inherit, isLegible, LEAST_OPACITY } from './ink.ts';
 import { Reveals } from './reveals.ts';
 import { survey } from './survey.ts';
 
@@ -42,7 +42,9 @@ function inkInside(element: Element, style: Style, outer: Ink, reveals: Reveals)
     (outer.opacity >= LEAST_OPACITY && ink.opacity < LEAST_OPACITY) || (outer.isVisible && !ink.isVisible);
   if (!isClosed && !isFaded) return ink;
   if (reveals.canOpen(element, style) || (!isClosed && reveals.fadesIn(element, style))) {
-    return { ...ink, opacity: outer.opacity, isVisible: outer.isVisible };
+    ink.opacity = outer.opacity;
+    ink.isVisible = outer.isVisible;
+    return ink;
   }
   return isClosed ? undefined : ink;
 }
@@ -52,7 +54,8 @@ export function markHidden(page: Page, { styleSheets, readsNoscript = false }: V
   const cascade = new Cascade(page, styleSheets);
   const held = survey(page, readsNoscript);
   const reveals = new Reveals(page, cascade, held);
-  const pageInk = cascade.isPartial ? { ...PAGE_INK, color: undefined } : PAGE_INK;
+  const pageInk = new Ink();
+  if (cascade.isPartial) pageInk.color = undefined;
   const inks: (Ink | undefined)[] = new Array(page.elements.length);
   for (const element of page.elements) {
     const { parent, index } = element;
@@ -73,6 +76,7 @@ export function markHidden(page: Page, { styleSheets, readsNoscript = false }: V
       cascade.isPartial && attribute(element, 'class') !== undefined && !style.has('background-color');
     const mayLieOnPicture =
       held.pictures[index] && element !== page.body && /relative|absolute/.test(style.get('position') ?? '');
-    inks[index] = ink.background && (mayHaveBackground || mayLieOnPicture) ? { ...ink, background: undefined } : ink;
+    if (mayHaveBackground || mayLieOnPicture) ink.background = undefined;
+    inks[index] = ink;
   }
 }
