@@ -74,6 +74,27 @@ describe('extract', () => {
     );
   });
 
+  it('says so where a page has too many parts to read', () => {
+    expect(extract(`first${'</p>'.repeat(1_000_000)}last`).markdown).toMatch(
+      /^first\n\n\[The rest of this page was not read/,
+    );
+  });
+
+  it('finds the attribute that hides an element among thousands', () => {
+    expect(extract(`a<p ${'x '.repeat(5000)}hidden>b`).markdown).toBe('a');
+  });
+
+  it.each([
+    [
+      '<script type="application/ld+json">{"@type":"NewsArticle","author":[{"name":"A &amp; B"},"C"],"datePublished":"2020-01-02"}</script>',
+      'A & B, C',
+    ],
+    ['<meta name="author" content="A"><meta property="article:published_time" content="2020-01-02">', 'A'],
+    ['<p class="byline" hidden>B</p><p class="byline">By A</p><time datetime="2020-01-02">Today</time>', 'A'],
+  ])('finds the author and the date in %s', (html, author) => {
+    expect(extract(html)).toMatchObject({ author, published: '2020-01-02' });
+  });
+
   it.each(['<div>', '<b class="x">', '<ul><li>', '<table><tr><td>', '<blockquote>'])(
     'survives 30,000 nested %s',
     (open) => {

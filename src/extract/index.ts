@@ -28,6 +28,7 @@ export interface ReadPage extends Metadata {
   isShell: boolean;
 }
 
+const CUT_SHORT = '[The rest of this page was not read: it has more than a million parts.]';
 const MAX_LINK_TAG = 4096;
 
 function checkInput(html: unknown, url: unknown): void {
@@ -43,7 +44,8 @@ function read(html: string, { url, styleSheets, format = 'markdown' }: ReadOptio
   const { page, isShell } = readVisiblePage(html, styleSheets);
   const metadata = readMetadata(page);
   markBoilerplate(page, metadata.title);
-  return { page, isShell, metadata, content: write(page.body, { format, base: baseUrl(page, url) }) };
+  const content = write(page.body, { format, base: baseUrl(page, url) });
+  return { page, isShell, metadata, content: page.isCutShort ? `${content}\n\n${CUT_SHORT}` : content };
 }
 
 /**

@@ -1,3 +1,4 @@
+import { HEADINGS } from '../html/tags.ts';
 import type { Page } from '../html/tree.ts';
 import { type Block, findBlocks, isMenuEntry } from './blocks.ts';
 import { readDeclared } from './declared.ts';
@@ -9,7 +10,7 @@ import { findPools } from './pools.ts';
 import { decide } from './smoothing.ts';
 import { WEIGHTS } from './weights.ts';
 
-/** A page with more blocks than this is a book or a data dump: all but its menus is kept, unscored. */
+/** A page with more blocks than this is a book or a data dump: all but its menus and footers is kept, unscored. */
 const MAX_SCORED_BLOCKS = 10_000;
 
 let trained: Network | undefined;
@@ -23,7 +24,8 @@ function trainedNetwork(): Network {
 }
 
 function mainBlocks(page: Page, blocks: Block[], title: string, network: Network): Block[] {
-  if (blocks.length === 0 || blocks.length > MAX_SCORED_BLOCKS) return blocks;
+  if (blocks.length === 0 || blocks.length > MAX_SCORED_BLOCKS)
+    return blocks.filter((block) => !block.isInChrome || HEADINGS.has(block.holder.tag));
   const layout = describeLayout(page, blocks, readDeclared(page, title));
   const { scores } = run(network, describeBlocks(layout).values, findPools(layout));
   const decisions = isPlain(page) ? decidePlainly(layout, scores) : decide(layout, scores);

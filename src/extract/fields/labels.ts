@@ -1,5 +1,5 @@
 import { BLOCKS } from '../html/tags.ts';
-import { attribute, childElements, type Element, type Page, wrap } from '../html/tree.ts';
+import { attribute, childElements, type Element, namesOf, type Page, wrap } from '../html/tree.ts';
 import { type Fact, MAX_FACTS } from './fact.ts';
 import { shortText } from './short-text.ts';
 
@@ -74,8 +74,6 @@ export function labelledFacts(elements: Element[]): Fact[] {
 
 /** The price that the markup calls one, where the page shows only one besides former prices. */
 export function markedPrice(elements: Element[]): Fact[] {
-  const namesOf = (element: Element): string =>
-    `${attribute(element, 'class') ?? ''} ${attribute(element, 'id') ?? ''}`;
   const isOther = (element: Element | undefined): boolean =>
     element !== undefined && (/^(?:del|s|strike)$/.test(element.tag) || OTHER_PRICE.test(namesOf(element)));
   const current = (element: Element): string =>

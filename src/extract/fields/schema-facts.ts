@@ -16,6 +16,7 @@ const NOT_FOLLOWED =
 const ADDRESS = ['streetAddress', 'addressLocality', 'addressRegion', 'postalCode', 'addressCountry'];
 const MAX_DEPTH = 3;
 const MAX_LIST = 100;
+const MAX_REFERENCES = 40;
 
 function clean(text: string): string {
   const words = decodeHTML(decodeHTML(text.slice(0, MAX_VALUE_LENGTH))).replace(/<\/?[a-z][^<>]*>/gi, ' ');
@@ -93,8 +94,12 @@ export interface SchemaFacts {
 /** The facts in schema.org items, from JSON-LD or microdata. `headline` tells the subject from others of its type. */
 export function schemaFacts(items: JsonObject[], headline: string): SchemaFacts {
   const byId = new Map(items.map((item) => [item['@id'], item]));
+  let references = 0;
   const resolve = (value: unknown): unknown =>
-    isObject(value) && typeof value['@id'] === 'string' && Object.keys(value).length === 1
+    isObject(value) &&
+    typeof value['@id'] === 'string' &&
+    Object.keys(value).length === 1 &&
+    references++ < MAX_REFERENCES
       ? byId.get(value['@id'])
       : value;
   const factsOf = (described: JsonObject[]): Fact[] => {

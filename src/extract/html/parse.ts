@@ -6,6 +6,10 @@ import type { Page } from './tree.ts';
 import { TreeBuilder } from './tree-builder.ts';
 
 const RAW_TEXT = setOf('iframe noembed noframes plaintext xmp');
+const MAX_NODES = 1_000_000;
+/** Past this many attributes on one element, only those that can hide it are kept. */
+const MAX_ATTRIBUTES = 100;
+const HIDING_ATTRIBUTES = setOf('class hidden id style');
 const SCRIPT_SIGNS = /<(?:\/?script[\s/>]|!--)/gi;
 const STYLE_END = /<\/style[\s/>]/gi;
 
@@ -43,6 +47,7 @@ class Reader implements TokenizerCallbacks {
   private restart = 0;
   private tag = '';
   private attributes: string[] = [];
+  private attributeName = '';
   private value = '';
 
   constructor(html: string) {
@@ -66,7 +71,7 @@ class Reader implements TokenizerCallbacks {
   }
 
   onattribname(start: number, end: number): void {
-    this.attributes.push(this.name(start, end));
+    this.attributeName = this.name(start, end);
   }
 
   onattribdata(start: number, end: number): void {
@@ -74,8 +79,14 @@ class Reader implements TokenizerCallbacks {
   }
 
   onattribend(): void {
-    this.attributes.push(this.value.includes('&') ? decodeHTMLAttribute(this.value) : this.value);
+    const { attributes, attributeName: name, value } = this;
     this.value = '';
+    if (
+      attributes.length >= 2 * MAX_ATTRIBUTES &&
+      (!HIDING_ATTRIBUTES.has(name) || attributes.includes(name, 2 * MAX_ATTRIBUTES))
+    )
+      return;
+    attributes.push(name, value.includes('&') ? decodeHTMLAttribute(value) : value);
   }
 
   onopentagend(end: number): void {
@@ -87,11 +98,11 @@ class Reader implements TokenizerCallbacks {
   }
 
   onclosetag(start: number, end: number): void {
-    this.builder.end(this.name(start, end));
+    if (!this.isFull()) this.builder.end(this.name(start, end));
   }
 
   ontext(start: number, end: number): void {
-    if (start < 0) return;
+    if (start < 0 || this.isFull()) return;
     const text = this.slice(start, end);
     this.builder.text(text.includes('&') && !RAW_TEXT.has(this.builder.currentTag) ? decodeHTML(text) : text);
   }
@@ -113,12 +124,20 @@ class Reader implements TokenizerCallbacks {
 
   private startElement(end: number, isSelfClosing: boolean): void {
     const { builder, html, tag } = this;
+    if (this.isFull()) return;
     builder.start(tag, this.attributes, isSelfClosing);
     if ((tag !== 'script' && tag !== 'style') || builder.isForeign) return;
     const start = this.offset + end + 1;
     this.restart = tag === 'script' ? scriptEnd(html, start) : styleEnd(html, start);
     builder.text(html.slice(start, this.restart));
     this.tokenizer.pause();
+  }
+
+  private isFull(): boolean {
+    if (this.builder.nodeCount < MAX_NODES) return false;
+    this.builder.page.isCutShort = true;
+    this.tokenizer.pause();
+    return true;
   }
 
   private name(start: number, end: number): string {

@@ -11,6 +11,12 @@ const CLOSES_ACROSS_BLOCKS = setOf('applet button foreignobject marquee object s
 const MAX_REOPENED = 4;
 const MAX_MISNESTING = 8;
 const MAX_ROOT_ATTRIBUTES = 512;
+/** Browsers nest no deeper. Past it, one element stands for a run of bare wrappers. */
+const BROWSER_DEPTH = 512;
+
+/** The attributes for a copy of an element, cut so that many copies cannot multiply a long one. */
+const copyAttributes = (attributes: string[]): string[] =>
+  Array.from(attributes.slice(0, 16), (part) => part.slice(0, 500));
 
 /**
  * Builds the tree from tags. It follows the HTML standard's recovery from missing and misplaced tags wherever that
@@ -22,15 +28,20 @@ export class TreeBuilder {
   /** Formatting elements that a block's end cut short. A browser carries them on into the text that follows. */
   private interrupted: Element[] = [];
   private hasBodyContent = false;
+  private texts = 0;
   private readonly head: Element;
 
   constructor() {
     const root = new Element('html', [], undefined, 0);
-    this.page = { root, body: root, elements: [root], comments: [] };
+    this.page = { root, body: root, elements: [root], comments: [], isCutShort: false };
     this.open = new OpenElements(root);
     this.head = this.append('head', []);
     this.page.body = this.append('body', []);
     this.open.push(this.page.body);
+  }
+
+  get nodeCount(): number {
+    return this.page.elements.length + this.texts;
   }
 
   get isForeign(): boolean {
@@ -42,16 +53,16 @@ export class TreeBuilder {
   }
 
   text(text: string): void {
-    const node = new Text(text, this.open.top.element);
-    const { size } = node;
+    const size = text.trim().length;
     if (size > 0 && this.interrupted.length > 0 && !HEAD_CONTENT.has(this.currentTag)) this.reopenFormatting();
     const parent = this.open.top.element;
-    node.parent = parent;
+
     if (!this.hasBodyContent && parent === this.page.body) {
       if (size === 0) return;
       this.hasBodyContent = true;
     }
-    parent.children.push(node);
+    parent.children.push(new Text(text, parent));
+    this.texts++;
   }
 
   comment(text: string): void {
@@ -71,6 +82,12 @@ export class TreeBuilder {
     if (!this.isForeign && !this.makeRoomFor(tag)) return;
     const isAtTop = !this.hasBodyContent && this.open.depth === 1;
     if (isAtTop && !HEAD_CONTENT.has(tag)) this.hasBodyContent = true;
+    const { element: current } = this.open.top;
+    const isBareWrapper = tag === current.tag && attributes.length === 0 && current.children.length === 0;
+    if (isBareWrapper && this.open.depth > BROWSER_DEPTH && current.attributes.length === 0) {
+      this.open.push(current);
+      return;
+    }
     const element = this.append(tag, attributes, isAtTop && !this.hasBodyContent ? this.head : undefined);
     const isEmpty = VOID.has(tag) || (isSelfClosing && (this.isForeign || tag === 'svg' || tag === 'math'));
     if (!isEmpty) this.open.push(element);
@@ -166,7 +183,7 @@ export class TreeBuilder {
 
   private reopenFormatting(): void {
     if (this.interrupted.length === 0) return;
-    for (const { tag, attributes } of this.interrupted) this.open.push(this.append(tag, attributes.slice(0, 16)));
+    for (const { tag, attributes } of this.interrupted) this.open.push(this.append(tag, copyAttributes(attributes)));
     this.interrupted = [];
   }
 
@@ -186,6 +203,6 @@ export class TreeBuilder {
       const element = open.pop();
       if (BLOCKS.has(element.tag)) blocks.unshift(element);
     }
-    for (const block of blocks) open.push(this.append(block.tag, block.attributes.slice(0, 16)));
+    for (const block of blocks) open.push(this.append(block.tag, copyAttributes(block.attributes)));
   }
 }

@@ -57,6 +57,8 @@ export interface Page {
   /** Every element, each before its descendants. */
   elements: Element[];
   comments: string[];
+  /** Set where the page had too many nodes to read to its end. */
+  isCutShort: boolean;
 }
 
 /** The value of an attribute, given its lower-case name. As in a browser, the first of two duplicates counts. */
@@ -128,3 +130,12 @@ export const rawText = (element: Element): string =>
 
 export const childElements = (element: Element): Element[] =>
   element.children.filter((child): child is Element => child.tag !== undefined);
+
+/** An element's class and id, with camelCase split into words. */
+export const namesOf = (element: Element | undefined): string =>
+  element
+    ? `${attribute(element, 'class')?.slice(0, 400) ?? ''} ${attribute(element, 'id')?.slice(0, 100) ?? ''}`.replace(
+        /[a-z](?=[A-Z])/g,
+        '$& ',
+      )
+    : '';

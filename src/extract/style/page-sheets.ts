@@ -39,7 +39,7 @@ export function sheetLinks(page: Page, base: string | undefined): Map<Element, s
  * was not fetched. `isPartial` says that some of the page's styles are unknown.
  */
 export function readPageSheets(page: Page, linked: readonly string[]): Sheets & { isPartial: boolean } {
-  const sheets: Sheets = { rules: [], layers: new Set(['conventions']), hasImports: false };
+  const sheets: Sheets = { rules: [], layers: new Set(['conventions']), hasImports: false, size: 0 };
   const links = sheetLinks(page, undefined);
   let hasUnread = false;
   let next = 0;

@@ -1,5 +1,5 @@
 import { HEADINGS, setOf } from '../html/tags.ts';
-import { attribute, childElements, type Element, type Page } from '../html/tree.ts';
+import { attribute, childElements, type Element, namesOf, type Page } from '../html/tree.ts';
 import type { Cascade } from './cascade.ts';
 import type { Style } from './declarations.ts';
 import type { Survey } from './survey.ts';
@@ -23,14 +23,6 @@ interface Controls {
   hasTabs: boolean;
 }
 
-/** An element's class and id, with camelCase split into words. */
-const namesOf = (element: Element | undefined): string =>
-  element
-    ? `${attribute(element, 'class') ?? ''} ${attribute(element, 'id') ?? ''}`
-        .slice(0, 500)
-        .replace(/[a-z](?=[A-Z])/g, '$& ')
-    : '';
-
 const isPanelNamed = (element: Element | undefined): boolean => PANEL.test(namesOf(element));
 
 function findControls(page: Page): Controls {
@@ -41,7 +33,7 @@ function findControls(page: Page): Controls {
       const name = attributes[at] ?? '';
       const value = attributes[at + 1] ?? '';
       controls.hasTabs ||= value === 'tab' && (name === 'role' || name.endsWith('-toggle'));
-      const isAnchor = name === 'href' && value.length > 1 && value[0] === '#' && attributes.length < 100;
+      const isAnchor = name === 'href' && value.length > 1 && value[0] === '#';
       const isToggle =
         isAnchor &&
         (attributes.some((part) => part === 'tab' || part.endsWith('-toggle')) ||

@@ -105,12 +105,13 @@ export class RuleIndex {
   /** The stretch of the page in which a selector can match; undefined where it needs a name that the page lacks. */
   private reachOf(selector: string): Stretch | undefined {
     const reach = { first: 0, last: 2 ** 30 };
+    const goesSideways = selector.includes('+') || selector.includes('~');
     NEEDED_NAME.lastIndex = 0;
     for (let name = NEEDED_NAME.exec(selector)?.[0]; name && name.length > 1; name = NEEDED_NAME.exec(selector)?.[0]) {
       const stretch = this.names[name[0] === '.' ? '.' : '#'].get(name.slice(1));
       if (!stretch) return undefined;
       reach.first = Math.max(reach.first, stretch.first);
-      if (!/[+~]/.test(selector)) reach.last = Math.min(reach.last, stretch.last);
+      if (!goesSideways) reach.last = Math.min(reach.last, stretch.last);
     }
     return reach;
   }

@@ -15,6 +15,8 @@ export interface Sheets {
   /** Layer names in the order of their first mention, which is the order of their strength. */
   layers: Set<string>;
   hasImports: boolean;
+  /** The length of all selectors so far. Nesting multiplies it, so it is bounded. */
+  size: number;
 }
 
 interface Context {
@@ -25,6 +27,8 @@ interface Context {
 
 const MAX_SELECTORS_LENGTH = 20_000;
 const MAX_NESTED_LENGTH = 1000;
+const MAX_SIZE = 8_000_000;
+const RULE_SIZE = 20;
 const MAX_DEPTH = 32;
 const OUT_OF_FORCE: Context = { rule: undefined, layer: '', isInForce: false };
 
@@ -38,7 +42,7 @@ function nest(selectors: string, parent: RuleSource | undefined): string {
 }
 
 function openBlock(prelude: string, outer: Context, sheets: Sheets): Context {
-  if (!outer.isInForce) return outer;
+  if (!outer.isInForce || sheets.size > MAX_SIZE) return OUT_OF_FORCE;
   let { layer } = outer;
   let selectors = outer.rule?.selectors;
   if (prelude.startsWith('@')) {
@@ -52,6 +56,7 @@ function openBlock(prelude: string, outer: Context, sheets: Sheets): Context {
   } else selectors = nest(prelude, outer.rule);
   const rule = selectors === undefined ? undefined : { selectors, body: '', layer };
   if (rule) sheets.rules.push(rule);
+  sheets.size += RULE_SIZE + (selectors?.length ?? 0);
   return { rule, layer, isInForce: true };
 }
 
