@@ -10,7 +10,7 @@ const LAYERS = [
   ['agent'],
   ['tools'],
   ['settings'],
-  ['upstream'],
+  ['upstream', 'upkeep'],
   ['gate'],
   ['web', 'sandbox', 'providers'],
   ['accounts', 'approvals', 'artifacts', 'audit', 'conversations', 'jobs', 'memory', 'quota', 'vault'],

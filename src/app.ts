@@ -1,3 +1,4 @@
+import { EventEmitter } from 'node:events';
 import { type Accounts, createAccounts } from './accounts/accounts.ts';
 import { type Agent, createAgent } from './agent/agent.ts';
 import { createScheduler, type Scheduler } from './agent/scheduler.ts';
@@ -6,11 +7,13 @@ import { createGrants, type Grants } from './approvals/grants.ts';
 import { artifactsOf } from './artifacts/artifacts.ts';
 import { type AuditLog, createAuditLog } from './audit/audit-log.ts';
 import { type AuditReader, createAuditReader } from './audit/audit-reader.ts';
+import type { AuditEntry } from './audit/entry.ts';
 import type { Caller } from './base/caller.ts';
 import { ok } from './base/failure.ts';
 import { lazy } from './base/lazy.ts';
 import type { Logger } from './base/logger.ts';
 import { type Conversations, conversationsOf } from './conversations/conversations.ts';
+import type { Reply } from './conversations/message.ts';
 import type { Sanitizer } from './gate/clean-result.ts';
 import { buildGate } from './gate/gate.ts';
 import { createMeter } from './gate/meter.ts';
@@ -38,6 +41,8 @@ import { createWorkerPool } from './web/workers/worker-pool.ts';
 export interface App {
   settings: Settings;
   logger: Logger;
+  /** What has happened, for metrics. */
+  activity: EventEmitter<{ call: [AuditEntry]; reply: [Reply, durationMs: number] }>;
   database: Database;
   cluster: Cluster;
   vault: Vault;
@@ -118,6 +123,7 @@ export async function openApp({
     },
   };
 
+  const activity: App['activity'] = new EventEmitter();
   const meter = createMeter(limits, createDatabaseQuota(database));
   const own = ownTools ? allTools(settings, services) : [];
   const gate: Gate = buildGate({
@@ -128,7 +134,10 @@ export async function openApp({
     sanitizer,
     logger,
     verifyCaller: accounts.verify,
-    audit: audit.append,
+    audit(entry) {
+      activity.emit('call', entry);
+      return audit.append(entry);
+    },
   });
   const agent = createAgent({
     cluster,
@@ -140,6 +149,7 @@ export async function openApp({
     approver,
     model: services.model,
     memories: services.memories,
+    onReply: (reply, durationMs) => activity.emit('reply', reply, durationMs),
   });
   const claims = createClaims(database);
   const scheduler = createScheduler({ agent, claims, conversations, callerById: accounts.callerById }, logger);
@@ -155,6 +165,7 @@ export async function openApp({
   return {
     settings,
     logger,
+    activity,
     database,
     cluster,
     vault,

@@ -131,7 +131,7 @@ it("lets a second user, or a guest, reach nothing of the first's by any route", 
 
   const last = ({ path }: { path: string }) => Number(path === '/api/sign-out');
   for (const { route, method, path, body } of routes
-    .filter((r) => !r.path.includes(':'))
+    .filter((r) => !r.path.includes(':') && r.route !== 'DELETE /api/account')
     .sort((a, b) => last(a) - last(b))) {
     for (const intruder of intruders) {
       const response = await intruder.request(method, path, body);
@@ -140,8 +140,12 @@ it("lets a second user, or a guest, reach nothing of the first's by any route", 
     }
   }
 
+  await (await world.clientFor('second', 'premium')).request('DELETE', '/api/account');
+  expect((await first.get('/api/memories')).items).toHaveLength(1);
+
   // The refusals above mean something only if the same requests work for the one who may make them.
-  const order = ({ method }: { method: string }) => ['GET', 'PATCH', 'PUT', 'POST', 'DELETE'].indexOf(method);
+  const order = ({ method, route }: (typeof routes)[number]) =>
+    ['GET', 'PATCH', 'PUT', 'POST', 'DELETE'].indexOf(method) + Number(route === 'DELETE /api/admin/users/:id');
   for (const route of withIds.sort((a, b) => order(a) - order(b))) {
     const holder = route.path.startsWith('/api/admin/') ? owner : first;
     const response = await holder.request(route.method, fill(route), route.body);

@@ -33,8 +33,10 @@ export interface Agent {
   running(caller: Caller, conversationId: string): Promise<TurnHandle | undefined>;
   /** The conversation without the reply that is being made, if one is. */
   read(caller: Caller, conversationId: string): Promise<(Conversation & { running: boolean }) | undefined>;
-  /** Stops every turn and waits until each is stored. */
-  close(): Promise<void>;
+  /** Stops the user's turns on this server. */
+  stopAllOf(userId: string): Promise<void>;
+  /** Takes no more turns, gives those under way `drainMs` to end, stops the rest and waits until each is stored. */
+  close(drainMs?: number): Promise<void>;
 }
 
 /** A reply that is stored as running, with no turn behind it, was cut off by a crash. */
@@ -44,7 +46,7 @@ function settled(message: Message): Message {
 
 export function createAgent(parts: AgentParts): Agent {
   const { logger, limits, conversations } = parts;
-  const turns = createRunningTurns(parts.cluster);
+  const turns = createRunningTurns(parts.cluster, limits.maxStreams);
 
   function start(request: Requester & { conversationId?: string }, open: (stored: Message[]) => Result<Opening>) {
     const { caller, conversationId } = request;
@@ -94,6 +96,7 @@ export function createAgent(parts: AgentParts): Agent {
       };
     },
 
+    stopAllOf: turns.stopAllOf,
     close: turns.stopAll,
   };
 }

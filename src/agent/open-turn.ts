@@ -30,6 +30,7 @@ export interface AgentParts {
   logger: Logger;
   conversations(caller: Caller): Conversations;
   memories(userId: string): Memories;
+  onReply(reply: Reply, durationMs: number): void;
   approver(options: ApproverOptions): Approver;
   model(): Promise<Result<ChatModel | undefined>>;
 }
@@ -112,5 +113,6 @@ export async function openTurn(
     const system = [systemPrompt(asked?.mode ?? 'auto'), ...memory].filter(Boolean).join('\n\n');
     return runLoop(turn, { model: model.value, system });
   }
-  return ok(() => completeTurn(turn, work));
+  const started = performance.now();
+  return ok(() => completeTurn(turn, work).finally(() => parts.onReply(reply, performance.now() - started)));
 }

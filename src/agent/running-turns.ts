@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Caller } from '../base/caller.ts';
 import { fail, ok, type Result } from '../base/failure.ts';
 import { lazy } from '../base/lazy.ts';
@@ -11,6 +12,7 @@ import { createEventLog, type EventLog } from './turn-events.ts';
 import { answerRelay, remoteTurn, type TurnHandle } from './turn-relay.ts';
 
 export interface RunningTurn extends TurnHandle {
+  userId: string;
   replyId: string;
   events: EventLog;
   signal: AbortSignal;
@@ -24,19 +26,21 @@ export interface RunningTurns {
   start(caller: Caller, conversationId: string, begin: Begin): Promise<Result<RunningTurn>>;
   /** On this server or another. */
   find(caller: Caller, conversationId: string): Promise<TurnHandle | undefined>;
-  stopAll(): Promise<void>;
+  stopAllOf(userId: string): Promise<void>;
+  stopAll(drainMs?: number): Promise<void>;
 }
 
 const busy = () =>
   fail('validation', 'A reply is still being written in this conversation. Wait for it, or stop it.', { status: 409 });
 
 /** At most one turn in each conversation, across all servers. */
-export function createRunningTurns(cluster: Cluster): RunningTurns {
+export function createRunningTurns(cluster: Cluster, maxTurns: number): RunningTurns {
   const claimed = new Set<string>();
   const running = new Map<string, RunningTurn>();
   const relay = lazy(() => answerRelay(cluster, (key) => running.get(key)));
   const keyOf = (caller: Caller, conversationId: string): string => JSON.stringify([ownerOf(caller), conversationId]);
   let closing = false;
+  let closed = false;
 
   async function release(key: string): Promise<void> {
     running.delete(key);
@@ -46,7 +50,13 @@ export function createRunningTurns(cluster: Cluster): RunningTurns {
 
   return {
     async start(caller, conversationId, begin) {
-      if (closing) return fail('internal', 'Postern is shutting down. Try again shortly.', { status: 503 });
+      if (closing || claimed.size >= maxTurns) {
+        const state = closing ? 'shutting down' : 'at its capacity';
+        return fail('internal', `Postern is ${state}. Try again in a few seconds.`, {
+          status: 503,
+          retryAfterMs: 5000,
+        });
+      }
       const key = keyOf(caller, conversationId);
       if (claimed.has(key)) return busy();
       claimed.add(key);
@@ -55,6 +65,7 @@ export function createRunningTurns(cluster: Cluster): RunningTurns {
       let finished: Promise<void> | undefined;
       const turn: RunningTurn = {
         conversationId,
+        userId: caller.id,
         replyId: randomUUID(),
         events: createEventLog(),
         signal: controller.signal,
@@ -71,7 +82,7 @@ export function createRunningTurns(cluster: Cluster): RunningTurns {
         return begun;
       }
 
-      if (closing) controller.abort(SHUTDOWN);
+      if (closed) controller.abort(SHUTDOWN);
       running.set(key, turn);
       finished = begun.value().then(async (reply) => {
         await release(key);
@@ -88,8 +99,17 @@ export function createRunningTurns(cluster: Cluster): RunningTurns {
       );
     },
 
-    async stopAll() {
+    async stopAllOf(userId) {
+      await Promise.all([...running.values()].filter((turn) => turn.userId === userId).map((turn) => turn.stop()));
+    },
+
+    async stopAll(drainMs = 0) {
       closing = true;
+      // A turn that waits for a person is not waited for: its approval outlives the restart.
+      const working = (): boolean =>
+        claimed.size > [...running.values()].filter(({ events }) => events.waitsForPerson()).length;
+      for (const deadline = performance.now() + drainMs; working() && performance.now() < deadline; ) await sleep(50);
+      closed = true;
       await Promise.all([...running.values()].map((turn) => turn.stop(SHUTDOWN)));
     },
   };

@@ -15,6 +15,7 @@ export type TurnEvent =
 /** A turn's events, kept so that any number of readers can follow it from its start, each at its own pace. */
 export interface EventLog {
   push(event: TurnEvent): void;
+  waitsForPerson(): boolean;
   /** Yields whatever has happened since the last yield, until the `end` event. */
   follow(): AsyncGenerator<TurnEvent[], void>;
 }
@@ -28,6 +29,11 @@ export function createEventLog(): EventLog {
       const woken = waiting;
       waiting = [];
       for (const wake of woken) wake();
+    },
+    waitsForPerson() {
+      const asked = events.findLast(({ type }) => type === 'call-waits');
+      const callId = asked?.type === 'call-waits' && asked.part.callId;
+      return callId !== false && !events.some((event) => event.type === 'call-end' && event.part.callId === callId);
     },
     async *follow() {
       let read = 0;

@@ -1,12 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import { sql } from 'kysely';
 import type { Database } from '../store/database.ts';
-import { type AuditRow, digestOf, FIRST_HASH, hashOf } from './chain.ts';
+import { type AuditRow, CHECKPOINT, checkpointOf, digestOf, FIRST_HASH, hashOf } from './chain.ts';
 import type { AuditEntry } from './entry.ts';
 
 export interface AuditLog {
   /** Resolves once the record is on disk. */
   append(entry: AuditEntry): Promise<void>;
+  /** Drops the records from before `time`, having first recorded where the chain then starts. */
+  cutBefore(time: number): Promise<void>;
 }
 
 type Link = Pick<AuditRow, 'seq' | 'hash'>;
@@ -18,6 +20,7 @@ interface Waiting {
 }
 
 const MAX_BATCH = 100;
+const MAX_CUT = 20_000;
 const MAX_TRIES = 200;
 
 /** Text as the database will give it back, so that the hash still matches when the row is read. */
@@ -105,11 +108,29 @@ export function createAuditLog(database: Database): AuditLog {
     writing = false;
   }
 
-  return {
-    append: (entry) =>
-      new Promise((resolve, reject) => {
-        queue.push({ entry, resolve, reject });
-        if (!writing) void drain();
-      }),
-  };
+  function append(entry: AuditEntry): Promise<void> {
+    return new Promise((resolve, reject) => {
+      queue.push({ entry, resolve, reject });
+      if (!writing) void drain();
+    });
+  }
+
+  async function cutBefore(time: number): Promise<void> {
+    const oldest = await db
+      .selectFrom('audit_log')
+      .select(['seq', 'hash', 'at'])
+      .orderBy('seq')
+      .limit(MAX_CUT)
+      .execute();
+    const firstKept = oldest.findIndex(({ at }) => at >= time);
+    const last = firstKept < 0 ? oldest.at(-1) : oldest[firstKept - 1];
+    if (!last) return;
+    const reason = `Records up to ${last.seq} have expired.`;
+    const details = { callerId: '', args: null, reason, durationMs: 0, detections: [] };
+    await append({ tool: CHECKPOINT, requestId: checkpointOf(last), decision: 'allow', outcome: 'ok', ...details });
+    await db.deleteFrom('audit_log').where('seq', '<=', last.seq).execute();
+    if (firstKept < 0 && oldest.length === MAX_CUT) await cutBefore(time);
+  }
+
+  return { append, cutBefore };
 }

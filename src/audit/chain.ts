@@ -19,6 +19,10 @@ export interface AuditRow {
 
 export const FIRST_HASH = '0'.repeat(64);
 
+/** The `tool` of a record which says that older ones were cut. Its `request_id`, which no caller chooses, says where. */
+export const CHECKPOINT = 'audit checkpoint';
+export const checkpointOf = ({ seq, hash }: Pick<AuditRow, 'seq' | 'hash'>): string => `${seq} ${hash}`;
+
 const sha256 = (fields: unknown[]): string => createHash('sha256').update(JSON.stringify(fields)).digest('hex');
 
 export function digestOf(row: Pick<AuditRow, 'caller_id' | 'details'>): string {
@@ -38,7 +42,7 @@ function problemWith(row: AuditRow, previous: Pick<AuditRow, 'seq' | 'hash'>): s
   return erased || row.details_digest === digestOf(row) ? undefined : `The details of record ${row.seq} were changed.`;
 }
 
-/** Checks a chain from its start. With `knownHead`, that hash must still be in it. */
+/** Checks a chain from its start, or from a cut that one of its checkpoints names. With `knownHead`, that hash must still be in it. */
 export async function verifyChain(
   rows: AsyncIterable<AuditRow> | Iterable<AuditRow>,
   knownHead?: string,
@@ -46,7 +50,15 @@ export async function verifyChain(
   let previous = { seq: 0, hash: FIRST_HASH };
   let records = 0;
   let headSeen = knownHead === undefined || knownHead === FIRST_HASH;
+  let unexplainedCut: typeof previous | undefined;
   for await (const row of rows) {
+    if (records === 0 && row.seq > 1) {
+      previous = { seq: row.seq - 1, hash: row.previous_hash };
+      unexplainedCut = previous;
+      headSeen ||= previous.hash === knownHead;
+    }
+    if (unexplainedCut && row.tool === CHECKPOINT && row.request_id === checkpointOf(unexplainedCut))
+      unexplainedCut = undefined;
     const problem = problemWith(row, previous);
     if (problem) return { ok: false, records, head: previous.hash, problem };
     headSeen ||= row.hash === knownHead;
@@ -54,5 +66,6 @@ export async function verifyChain(
     records++;
   }
   const summary = { records, head: previous.hash };
+  if (unexplainedCut) return { ok: false, ...summary, problem: `Record ${unexplainedCut.seq} is missing.` };
   return headSeen ? { ok: true, ...summary } : { ok: false, ...summary, problem: 'No record has the given hash.' };
 }

@@ -26,6 +26,8 @@ export interface Failure {
   status: number;
   retryable: boolean;
   quota?: QuotaState;
+  /** How long to wait, where no quota says so. */
+  retryAfterMs?: number;
   cause?: unknown;
 }
 

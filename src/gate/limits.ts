@@ -54,6 +54,10 @@ export const limitsSchema = z.strictObject({
   approvalMs: positive.default(15 * 60_000),
   recallTokens: positive.default(1000),
   jobFloorMs: positive.default(5 * 60_000),
+  maxRequests: positive.default(1000),
+  maxStreams: positive.default(1000),
+  streamsPerUser: positive.default(10),
+  drainMs: count.default(25_000),
   messageChars: positive.default(100_000),
   resultChars: positive.default(512 * 1024),
   fetch: z

@@ -1,10 +1,13 @@
+import type { HttpBindings } from '@hono/node-server';
 import type { Context } from 'hono';
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
 import type { Caller } from '../base/caller.ts';
 import { errorBody, type Failed, type Failure } from '../base/failure.ts';
 import { parseOrKeep } from '../base/json.ts';
+import { hasModestShape } from './json-size.ts';
 
 export interface Env {
+  Bindings: HttpBindings;
   Variables: {
     requestId: string;
     /** Set by `authenticate`. */
@@ -23,12 +26,14 @@ export function refuse(c: Context<Env>, { error }: Failed): Response {
     c.header('X-RateLimit-Remaining', String(remaining));
     c.header('X-RateLimit-Reset', String(Math.ceil(resetAt / 1000)));
   }
-  if (error.status === 503) c.header('Retry-After', '30');
+  const waitMs = error.retryAfterMs ?? (error.status === 503 ? 30_000 : undefined);
+  if (waitMs !== undefined) c.header('Retry-After', String(Math.ceil(waitMs / 1000)));
   if (error.status === 401) c.header('WWW-Authenticate', 'Bearer');
   return c.json(errorBody(error, c.var.requestId), error.status as ContentfulStatusCode);
 }
 
-/** The body as JSON, or as text where it is not JSON. An empty body is an empty object. */
+/** The body as JSON, or as text where it is not JSON or is too deep or too wide. An empty body is an empty object. */
 export async function readJson(c: Context<Env>): Promise<unknown> {
-  return parseOrKeep((await c.req.text()).trim() || '{}');
+  const text = (await c.req.text()).trim() || '{}';
+  return hasModestShape(text) ? parseOrKeep(text) : text;
 }

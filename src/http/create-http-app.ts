@@ -6,6 +6,7 @@ import { z } from 'zod';
 import type { App } from '../app.ts';
 import { fail, unexpected } from '../base/failure.ts';
 import { authenticate } from './authenticate.ts';
+import { limitBodies, limitRequests, limitStreams } from './capacity.ts';
 import { type Env, refuse } from './context.ts';
 import { about } from './describe-route.ts';
 import { openApi } from './openapi.ts';
@@ -23,11 +24,13 @@ import { jobRoutes } from './routes/jobs.ts';
 import { mcpRoutes } from './routes/mcp.ts';
 import { memoryRoutes } from './routes/memories.ts';
 import { modelSettingsRoutes } from './routes/model-settings.ts';
+import { operationsRoutes } from './routes/operations.ts';
 import { quotaRoutes } from './routes/quota.ts';
 import { sessionRoutes } from './routes/session.ts';
 import { tokenRoutes } from './routes/tokens.ts';
 import { toolRoutes } from './routes/tools.ts';
 import { uiRoutes } from './routes/ui.ts';
+import { userDataRoutes } from './routes/user-data.ts';
 import { securityHeaders } from './security-headers.ts';
 
 /** A message may carry files, in base64. */
@@ -65,23 +68,26 @@ export function createHttpApp(app: App): Hono<Env> {
   const http = new Hono<Env>();
 
   http.use(logRequests(app), securityHeaders(settings));
-  // A load balancer asks under whatever name it has for the instance.
-  http.get('/health', about('200 once ready', { open: true, returns: z.object({ status: z.literal('ok') }) }), (c) =>
-    c.json({ status: 'ok' }),
-  );
-  http.use(checkOrigin(settings));
+  http.route('/', operationsRoutes(app));
+  http.use(limitRequests(settings.limits), checkOrigin(settings));
   if (settings.corsOrigins.length > 0) {
     http.use(cors({ origin: settings.corsOrigins, credentials: true, exposeHeaders: EXPOSED_HEADERS }));
   }
 
   http.route('/', authRoutes(app));
+  const inFlight = limitBodies();
   for (const [path, megabytes] of Object.entries(MAX_BODY_MB)) {
     const tooLarge = fail('validation', `The body is larger than ${megabytes} MB. Send less.`, { status: 413 });
-    http.use(path, authenticate(app), bodyLimit({ maxSize: megabytes << 20, onError: (c) => refuse(c, tooLarge) }));
+    const maxSize = megabytes << 20;
+    http.use(path, authenticate(app), inFlight(maxSize), bodyLimit({ maxSize, onError: (c) => refuse(c, tooLarge) }));
   }
+  const streams = limitStreams(settings.limits);
+  for (const path of ['/chat', '/api/conversations/:id/stream', '/api/conversations/:id/regenerate'])
+    http.use(path, streams);
   http.route('/chat', chatRoutes(app));
   http.route('/mcp', mcpRoutes(app));
   http.route('/api', sessionRoutes(app));
+  http.route('/api', userDataRoutes(app));
   http.route('/api/account', accountRoutes(app));
   http.route('/api/tokens', tokenRoutes(app));
   http.route('/api/quota', quotaRoutes(app));

@@ -8,15 +8,21 @@ import { createHttpApp } from './create-http-app.ts';
 
 export interface HttpServer {
   port: number;
-  /** Stops listening, stops the replies in progress and lets their streams end. */
-  close(): Promise<void>;
+  /** Stops listening, and gives what is in progress `drainMs` to end before it is stopped. */
+  close(drainMs?: number): Promise<void>;
 }
 
 const CLOSE_GRACE_MS = 2000;
+/** Longer than any tool may run. A client that reads nothing for so long loses its connection. */
+const STALLED_MS = 15 * 60_000;
+/** Longer than proxies keep an idle connection, so that none sends a request on one that is being closed. */
+const KEEP_ALIVE_MS = 75_000;
 
 export async function serveHttp(app: App): Promise<HttpServer> {
   const { host, port } = app.settings;
   const server = createServer(getRequestListener(createHttpApp(app).fetch));
+  server.timeout = STALLED_MS;
+  server.keepAliveTimeout = KEEP_ALIVE_MS;
   try {
     await once(server.listen(port, host), 'listening');
   } catch (cause) {
@@ -27,11 +33,15 @@ export async function serveHttp(app: App): Promise<HttpServer> {
 
   return {
     port: (server.address() as AddressInfo).port,
-    async close() {
+    async close(drainMs = 0) {
+      const deadline = performance.now() + drainMs;
       const closed = new Promise((resolve) => server.close(resolve));
-      await Promise.all([app.scheduler.stop(), app.agent.close()]);
+      await Promise.all([app.scheduler.stop(), app.agent.close(drainMs)]);
       const sweep = setInterval(() => server.closeIdleConnections(), 20);
-      const force = setTimeout(() => server.closeAllConnections(), CLOSE_GRACE_MS);
+      const force = setTimeout(
+        () => server.closeAllConnections(),
+        Math.max(CLOSE_GRACE_MS, deadline - performance.now()),
+      );
       await closed;
       clearInterval(sweep);
       clearTimeout(force);

@@ -58,6 +58,13 @@ export const settingsSchema = z.object({
   mcpServers: z.union([z.string(), z.record(z.string(), z.unknown())], 'must be a path or a JSON object').optional(),
   scanMode: z.enum(['strict', 'balanced', 'permissive']).default('balanced'),
   scanWhitelist: list(z.string()).default([]),
+  retention: json(
+    z.strictObject({
+      auditDays: integer(0, 36_500).default(365),
+      quotaDays: integer(0, 36_500).default(1),
+      guestDays: integer(0, 36_500).default(7),
+    }),
+  ).prefault({}),
   limits: json(limitsSchema).prefault({}),
   logLevel: z.enum(['debug', 'info', 'warn', 'error', 'silent']).optional(),
 });

@@ -1,46 +1,67 @@
 import { sql } from 'kysely';
 import { SetupError } from '../base/setup-error.ts';
 import type { Database } from './database.ts';
-import { exclusively } from './locks.ts';
+import { exclusively, isPostgres } from './locks.ts';
 
-type AnyTables = Record<string, Record<string, unknown>>;
+type Row = Record<string, unknown>;
+type AnyDatabase = Database<Record<string, Row>>;
 
 /** Rows can be whole images, so a batch is small. */
-const BATCH = 100;
+const BATCH = 50;
 /** Each database keeps these for itself. */
 const OWN_TABLE = /^(?:sqlite_|schema_migrations$|memory_index)/;
 
-/** Copies every row of a SQLite database into an empty, migrated PostgreSQL one: all or nothing. Returns the counts. */
-export function copyToPostgres(source: Database, target: Database): Promise<Record<string, number>> {
-  // The source's transaction holds its write lock, so what is copied is one moment of it.
-  return source.transaction().execute((from) =>
-    exclusively(target.withTables<AnyTables>(), 'copy', async (to) => {
-      // In the order of their making, which puts a table after those that it points to.
-      const made = await sql<{
-        name: string;
-      }>`select name from sqlite_master where type = 'table' order by rowid`.execute(from);
-      const counts: Record<string, number> = {};
-      for (const { name } of made.rows.filter((table) => !OWN_TABLE.test(table.name))) {
-        if (await to.selectFrom(name).selectAll().limit(1).executeTakeFirst()) {
-          throw new SetupError(`The PostgreSQL database is not empty: "${name}" has rows. Nothing was copied.`);
-        }
-        counts[name] = 0;
-        for (let after = -1; ; ) {
-          const { rows } = await sql<{ copied_rowid: number }>`
-            select rowid as copied_rowid, * from ${sql.table(name)} where rowid > ${after} order by rowid limit ${BATCH}`.execute(
-            from,
-          );
-          if (rows.length === 0) break;
-          await to
-            .insertInto(name)
-            .values(rows.map(({ copied_rowid: _, ...row }) => row))
-            .execute();
-          counts[name] += rows.length;
-          after = rows.at(-1)?.copied_rowid ?? after;
-        }
-      }
-      await sql`select setval(pg_get_serial_sequence('memories', 'seq'), max(seq)) from memories`.execute(to);
-      return counts;
-    }),
+/** In the order of their making, which puts a table after those that it points to. */
+async function tableNames(sqlite: AnyDatabase): Promise<string[]> {
+  const { rows } = await sql<{
+    name: string;
+  }>`select name from sqlite_master where type = 'table' order by rowid`.execute(sqlite);
+  return rows.map(({ name }) => name).filter((name) => !OWN_TABLE.test(name));
+}
+
+async function* sqliteBatches(db: AnyDatabase, table: string): AsyncGenerator<Row[]> {
+  for (let after = -1; ; ) {
+    const { rows } = await sql<{ copied_rowid: number }>`
+      select rowid as copied_rowid, * from ${sql.table(table)} where rowid > ${after} order by rowid limit ${BATCH}`.execute(
+      db,
+    );
+    if (rows.length === 0) return;
+    yield rows.map(({ copied_rowid: _, ...row }) => row);
+    after = rows.at(-1)?.copied_rowid ?? after;
+  }
+}
+
+async function* postgresBatches(db: AnyDatabase, table: string): AsyncGenerator<Row[]> {
+  await sql`declare copied no scroll cursor for select * from ${sql.table(table)}`.execute(db);
+  for (;;) {
+    const { rows } = await sql<Row>`fetch ${sql.lit(BATCH)} from copied`.execute(db);
+    if (rows.length === 0) break;
+    yield rows;
+  }
+  await sql`close copied`.execute(db);
+}
+
+async function copyRows(from: AnyDatabase, to: AnyDatabase): Promise<Record<string, number>> {
+  const counts: Record<string, number> = {};
+  for (const table of await tableNames(isPostgres(from) ? to : from)) {
+    if (await to.selectFrom(table).selectAll().limit(1).executeTakeFirst()) {
+      throw new SetupError(`The database to fill is not empty: "${table}" has rows. Nothing was copied.`);
+    }
+    counts[table] = 0;
+    for await (const rows of (isPostgres(from) ? postgresBatches : sqliteBatches)(from, table)) {
+      await to.insertInto(table).values(rows).execute();
+      counts[table] += rows.length;
+    }
+  }
+  if (isPostgres(to))
+    await sql`select setval(pg_get_serial_sequence('memories', 'seq'), max(seq)) from memories`.execute(to);
+  return counts;
+}
+
+/** Copies one moment of `source` into an empty `target`, wholly or not at all. One of them must be SQLite. */
+export function copyDatabase(source: Database, target: Database): Promise<Record<string, number>> {
+  const reading = source.withTables<Record<string, Row>>().transaction();
+  return (isPostgres(source) ? reading.setIsolationLevel('repeatable read') : reading).execute((from) =>
+    exclusively(target.withTables<Record<string, Row>>(), 'copy', (to) => copyRows(from, to)),
   );
 }

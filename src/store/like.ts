@@ -4,3 +4,8 @@ import { type RawBuilder, sql } from 'kysely';
 export function contains(column: string, text: string): RawBuilder<boolean> {
   return sql<boolean>`${sql.ref(column)} like ${`%${text.replace(/[!%_]/g, '!$&')}%`} escape '!'`;
 }
+
+/** Exact in case too, which SQLite's `like` is not. */
+export function startsWith(column: string, text: string): RawBuilder<boolean> {
+  return sql<boolean>`substr(${sql.ref(column)}, 1, ${sql.lit([...text].length)}) = ${text}`;
+}

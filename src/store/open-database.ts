@@ -1,6 +1,6 @@
 import { closeSync, mkdirSync, openSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Dialect, Kysely } from 'kysely';
+import { type Dialect, Kysely, sql } from 'kysely';
 import type { Logger } from '../base/logger.ts';
 import { codeOf, messageOf, SetupError } from '../base/setup-error.ts';
 import { type Cluster, soleServer } from './cluster.ts';
@@ -39,10 +39,11 @@ async function dialectFor({ dataDir, databaseUrl }: DatabasePlace): Promise<Dial
 }
 
 /** Opens the database, making its tables and migrating them as needed. */
-export async function openDatabase(place: DatabasePlace): Promise<Database> {
+export async function openDatabase(place: DatabasePlace & { mustBePostern?: boolean }): Promise<Database> {
   let db: Database | undefined;
   try {
     db = new Kysely({ dialect: await dialectFor(place) });
+    if (place.mustBePostern) await sql`select name from schema_migrations`.execute(db);
     await migrate(db);
     return db;
   } catch (cause) {

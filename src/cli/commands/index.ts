@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import type { Run } from '../terminal.ts';
 import { addApprovals } from './approvals.ts';
 import { addAudit } from './audit.ts';
-import { addCopyToPostgres } from './copy-to-postgres.ts';
+import { addBackup } from './backup.ts';
 import { addDoctor } from './doctor.ts';
 import { addFetch } from './fetch.ts';
 import { addLink } from './link.ts';
@@ -29,6 +29,6 @@ export const COMMANDS: readonly ((program: Command, run: Run) => void)[] = [
   addReplay,
   addToken,
   addLink,
-  addCopyToPostgres,
+  addBackup,
   addDoctor,
 ];

@@ -14,11 +14,13 @@ interface Flags {
 async function serve(terminal: Terminal, { host, port }: Flags): Promise<ExitCode> {
   const { serveHttp } = await import('../../http/serve.ts');
   const { createSignInLink } = await import('../../http/sign-in-link.ts');
+  const { keepExpiring } = await import('../../upkeep/expire.ts');
   let mcpServers: ChatServers | undefined;
   return withApp(
     terminal,
     async (app) => {
       const interrupted = terminal.interrupted();
+      const stopExpiring = keepExpiring(app.database, app.audit, app.settings.retention, app.logger);
       let server: HttpServer | undefined;
       try {
         mcpServers = await openChatServers(terminal, app, interrupted);
@@ -29,8 +31,9 @@ async function serve(terminal: Terminal, { host, port }: Flags): Promise<ExitCod
         terminal.stdout.write(`Postern is running. This link signs you in once, within an hour:\n\n  ${link}\n\n`);
         await interrupted;
       } finally {
-        await server?.close();
+        await server?.close(app.settings.limits.drainMs);
         await mcpServers?.close();
+        await stopExpiring();
       }
       return 0;
     },
