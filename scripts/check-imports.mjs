@@ -13,7 +13,7 @@ const LAYERS = [
   ['upstream', 'upkeep'],
   ['gate'],
   ['web', 'sandbox', 'providers'],
-  ['accounts', 'approvals', 'artifacts', 'audit', 'conversations', 'jobs', 'memory', 'quota', 'vault'],
+  ['accounts', 'approvals', 'artifacts', 'audit', 'conversations', 'images', 'jobs', 'memory', 'quota', 'vault'],
   ['store', 'log'],
   ['sanitize', 'scan', 'extract'],
   ['base'],

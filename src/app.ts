@@ -21,11 +21,14 @@ import { createPolicy, type PolicyOptions } from './gate/policy/decide.ts';
 import { type ApproverOptions, createStoredApprover } from './gate/stored-approver.ts';
 import type { Tool } from './gate/tool.ts';
 import type { Approver, Gate } from './gate/types.ts';
+import { createImages } from './images/images.ts';
 import { createClaims } from './jobs/claims.ts';
 import { withPendingJobs } from './jobs/job-approvals.ts';
 import { type Jobs, jobsOf } from './jobs/jobs.ts';
 import { memoriesOf } from './memory/memories.ts';
-import { createModelSettings, type ModelConfig, type ModelSettings } from './providers/model-settings.ts';
+import { configuredImages, configuredModel, configuredSearch } from './providers/from-settings.ts';
+import { createModelSettings, type ModelSettings } from './providers/model-settings.ts';
+import { createProviderSettings } from './providers/provider-settings.ts';
 import { createDatabaseQuota } from './quota/database-quota.ts';
 import { proxyOf, type Settings } from './settings/schema.ts';
 import type { Cluster } from './store/cluster.ts';
@@ -72,12 +75,6 @@ export interface AppOptions {
   policy?: PolicyOptions;
 }
 
-function configuredModel({ modelUrl, model, modelKey, modelContext }: Settings): ModelConfig | undefined {
-  return modelUrl && model
-    ? { provider: 'custom', baseUrl: modelUrl, model, key: modelKey, contextTokens: modelContext }
-    : undefined;
-}
-
 /** Builds everything from the settings. What only some commands use is loaded when it is first needed. */
 export async function openApp({
   settings,
@@ -116,6 +113,9 @@ export async function openApp({
     jobs,
     toolsFor: (caller) => gate.toolsFor(caller),
     memories: (userId) => memoriesOf(database, userId),
+    images: createImages(database),
+    imageSettings: createProviderSettings(vault, 'image', configuredImages(settings)),
+    searchSettings: createProviderSettings(vault, 'search', configuredSearch(settings)),
     async model() {
       const config = await modelSettings.current();
       if (!config.ok) return config;

@@ -55,6 +55,13 @@ const SEEDS: Record<string, (world: World) => Promise<Record<string, string>>> =
     const made = first.request('POST', '/api/tools/generate_artifact', { type: 'code', prompt: MARK });
     return { id: (await jsonOf(made)).artifactId };
   },
+  '/api/images/': async ({ app }) => ({
+    id: await app.services.images.add(`first-${MARK}`, {
+      mediaType: 'image/png',
+      bytes: Buffer.from(MARK),
+      prompt: MARK,
+    }),
+  }),
   '/api/tokens/': ({ first }) => jsonOf(first.request('POST', '/api/tokens', { name: MARK })),
   '/api/admin/users/': async ({ first }) => {
     const body = { email: `${MARK}@example.com`, password: `${MARK} password` };

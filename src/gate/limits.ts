@@ -21,6 +21,8 @@ const DEFAULT_QUOTAS: Record<string, QuotaRow> = {
   generate_artifact: { throttle: 10, guest: 5, free: 50, premium: 500 },
   memory: { throttle: 600, guest: 0, free: 300, premium: 3000 },
   probe: { throttle: 30, guest: 0, free: 0, premium: 100 },
+  'browser.search': { throttle: 10, guest: 10, free: 50, premium: 500 },
+  generate_image: { throttle: 15, guest: 20, free: 50, premium: 500 },
   reader: { throttle: 600, guest: 30, free: 300, premium: 3000 },
 };
 const CLOSED_ROW: QuotaRow = { throttle: 600, guest: 0, free: 0, premium: 0 };

@@ -20,11 +20,13 @@ import { auditRoutes } from './routes/audit.ts';
 import { authRoutes } from './routes/auth.ts';
 import { chatRoutes } from './routes/chat.ts';
 import { conversationRoutes } from './routes/conversations.ts';
+import { imageRoutes } from './routes/images.ts';
 import { jobRoutes } from './routes/jobs.ts';
 import { mcpRoutes } from './routes/mcp.ts';
 import { memoryRoutes } from './routes/memories.ts';
 import { modelSettingsRoutes } from './routes/model-settings.ts';
 import { operationsRoutes } from './routes/operations.ts';
+import { imageSettingsRoutes, searchSettingsRoutes } from './routes/provider-settings.ts';
 import { quotaRoutes } from './routes/quota.ts';
 import { sessionRoutes } from './routes/session.ts';
 import { tokenRoutes } from './routes/tokens.ts';
@@ -101,6 +103,9 @@ export function createHttpApp(app: App): Hono<Env> {
   http.route('/api/grants', grantRoutes(app));
   http.route('/api/audit', auditRoutes(app));
   http.route('/api/settings/model', modelSettingsRoutes(app));
+  http.route('/api/settings/search', searchSettingsRoutes(app.services));
+  http.route('/api/settings/image', imageSettingsRoutes(app.services));
+  http.route('/api/images', imageRoutes(app.services));
   http.get('/api/openapi.json', about('This description', { returns: z.looseObject({}) }), (c) =>
     c.json(openApi(http.routes, app.gate.toolsFor(c.var.caller))),
   );

@@ -7,6 +7,7 @@ import { isPlainObject } from '../base/json.ts';
 import { parseJsonc } from '../base/parse-jsonc.ts';
 import { readTextFile } from '../base/read-text.ts';
 import { SetupError } from '../base/setup-error.ts';
+import { halfSetProvider } from '../providers/from-settings.ts';
 import { SECRET_SETTINGS, type Settings, settingName, settingsSchema } from './schema.ts';
 
 export type Environment = Record<string, string | undefined>;
@@ -16,7 +17,6 @@ const KEYS = Object.keys(settingsSchema.shape);
 const SECRET_NAMES = SECRET_SETTINGS.map(settingName);
 const NAMES = new Set([...KEYS.map(settingName), ...SECRET_NAMES.map((name) => `${name}_FILE`)]);
 const PAIRS: [keyof Settings, keyof Settings][] = [
-  ['modelUrl', 'model'],
   ['githubClientId', 'githubClientSecret'],
   ['oidcIssuer', 'oidcAudience'],
 ];
@@ -79,6 +79,8 @@ export function loadSettings({ env, cwd, dotenv }: SettingsSource): Settings {
     }));
     throw new SetupError(`A setting is wrong. ${describeIssues(issues)}`);
   }
+  const halfSet = halfSetProvider(parsed.data);
+  if (halfSet) throw new SetupError(halfSet);
   for (const pair of PAIRS) {
     if (pair.filter((key) => String(parsed.data[key] ?? '') !== '').length === 1) {
       throw new SetupError(`${pair.map(settingName).join(' and ')} go together. Set both, or neither.`);

@@ -4,6 +4,7 @@ import { TIERS } from '../base/caller.ts';
 import { parseOrKeep } from '../base/json.ts';
 import { limitsSchema } from '../gate/limits.ts';
 import { ruleSchema } from '../gate/policy/rules.ts';
+import { IMAGE_PRESETS, idsOf, MODEL_PRESETS } from '../providers/presets.ts';
 import { PERSONAL_DATA_TYPES } from '../sanitize/pii/types.ts';
 import { parseHostList } from '../web/host-list.ts';
 import { parseScope } from '../web/scope.ts';
@@ -26,10 +27,18 @@ export const settingsSchema = z.object({
     .string()
     .regex(/^postgres(?:ql)?:\/\//, 'must start with postgres://')
     .optional(),
+  modelProvider: z.enum(idsOf(MODEL_PRESETS)).optional(),
   modelUrl: httpUrl.optional(),
   model: z.string().optional(),
   modelKey: z.string().optional(),
   modelContext: integer(1024, 10_000_000).optional(),
+  tavilyKey: z.string().optional(),
+  tavilyUrl: httpUrl.optional(),
+  searxngUrl: httpUrl.optional(),
+  imageProvider: z.enum(idsOf(IMAGE_PRESETS)).optional(),
+  imageUrl: httpUrl.optional(),
+  imageModel: z.string().optional(),
+  imageKey: z.string().optional(),
   allowHosts: parsedBy(parseHostList).default([]),
   allowHostsFor: z.enum(TIERS).default('owner'),
   scope: parsedBy(parseScope).default([]),
@@ -77,6 +86,8 @@ export const SECRET_SETTINGS = [
   'databaseUrl',
   'githubClientSecret',
   'modelKey',
+  'tavilyKey',
+  'imageKey',
 ] as const satisfies (keyof Settings)[];
 
 /** These go by the names that all programs read, in upper or lower case. */

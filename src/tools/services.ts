@@ -5,9 +5,11 @@ import type { Result } from '../base/failure.ts';
 import type { Sanitizer } from '../gate/clean-result.ts';
 import { tierIncludes } from '../gate/limits.ts';
 import type { Tool } from '../gate/tool.ts';
+import type { Images } from '../images/images.ts';
 import type { Jobs } from '../jobs/jobs.ts';
 import type { Memories } from '../memory/memories.ts';
 import type { ChatModel } from '../providers/chat-model.ts';
+import type { ProviderSettings } from '../providers/provider-settings.ts';
 import type { Settings } from '../settings/schema.ts';
 import type { HostList } from '../web/host-list.ts';
 import type { PageReader } from '../web/page-reader.ts';
@@ -21,6 +23,9 @@ export interface ToolServices {
 
 /** What the tools that only a running app has use besides. */
 export interface AppServices extends ToolServices {
+  images: Images;
+  imageSettings: ProviderSettings;
+  searchSettings: ProviderSettings;
   memories(userId: string): Memories;
   artifacts(caller: Caller): Artifacts;
   sanitizer: Sanitizer;

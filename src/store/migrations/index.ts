@@ -3,6 +3,7 @@ import type { Database } from '../database.ts';
 import { accounts } from './accounts.ts';
 import { approvals } from './approvals.ts';
 import { artifacts } from './artifacts.ts';
+import { images } from './images.ts';
 import { initial } from './initial.ts';
 import { jobs } from './jobs.ts';
 import { memories } from './memories.ts';
@@ -17,4 +18,5 @@ export const MIGRATIONS: Record<string, (schema: SchemaModule, db: Database) => 
   '005-accounts': accounts,
   '006-jobs': jobs,
   '007-artifacts': artifacts,
+  '008-images': images,
 };
