@@ -1,0 +1,52 @@
+import { z } from 'zod';
+import { defineTool, type Tool } from '../../gate/tool.ts';
+import { explain } from '../../scan/report/finding.ts';
+import { proxyOf, type Settings } from '../../settings/schema.ts';
+import { type HostEntry, parseHostEntry } from '../../web/host-list.ts';
+import { checkScope } from '../../web/scope.ts';
+import { TLS_ADVICE } from '../../web/tls-advice.ts';
+import { tlsFaults } from '../../web/tls-faults.ts';
+
+function entryOf(text: string): HostEntry | undefined {
+  return parseHostEntry(text) ?? parseHostEntry(`[${text}]`);
+}
+
+export function checkTlsTool(settings: Settings): Tool {
+  return defineTool({
+    name: 'check_tls',
+    title: 'Check TLS',
+    description:
+      "Checks the certificate chain, expiry, name and TLS versions of a host in the operator's scope, with a fix for " +
+      'each fault.',
+    effects: ['reads', 'reachesOutside'],
+    quota: 'probe',
+    offered: () => settings.scope.length > 0,
+    input: z.strictObject({
+      host: z
+        .string()
+        .max(300)
+        .refine((text) => entryOf(text) !== undefined, 'must be a host name or an address, not a URL'),
+      port: z.int().min(1).max(65_535).optional().describe('Default: 443'),
+    }),
+
+    async run(args, { signal, relay, progress }) {
+      const entry = entryOf(args.host) as HostEntry;
+      const port = args.port ?? entry.port ?? 443;
+      const target = await checkScope(settings.scope, { host: entry.host, port });
+      if (!target.ok) return relay(target);
+      const { host, address } = target.value;
+      const [{ inspectTls }, { createDialer }] = await Promise.all([
+        import('../../web/tls-inspect.ts'),
+        import('../../web/dialer.ts'),
+      ]);
+      const dial = createDialer({ proxy: proxyOf(settings) });
+      const facts = await inspectTls(dial, { host, address, port, timeoutMs: settings.limits.fetch.timeoutMs, signal });
+      if (!facts.ok) return relay(facts);
+      for (const line of Object.entries(facts.value.protocols)) progress({ output: `${line.join(' ')}\n` });
+      const trusted = facts.value.chainError === undefined;
+      return { host, address, port, trusted, ...facts.value, observations: tlsFaults(facts.value) };
+    },
+
+    present: ({ observations, ...facts }) => ({ ...facts, findings: explain(TLS_ADVICE, observations) }),
+  });
+}

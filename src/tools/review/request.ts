@@ -1,0 +1,34 @@
+import { fail, type Result } from '../../base/failure.ts';
+import { describeDuration } from '../../base/text.ts';
+import type { ToolContext } from '../../gate/tool.ts';
+import { proxyOf, type Settings } from '../../settings/schema.ts';
+import { withDeadline } from '../../web/deadline.ts';
+import { createDialer } from '../../web/dialer.ts';
+import { type HttpRequest, type HttpResponse, httpRequest } from '../../web/http-client.ts';
+import { parseWebUrl } from '../../web/web-url.ts';
+import { allowedHosts, scopeFor } from '../services.ts';
+
+interface SiteRequest extends Partial<Pick<HttpRequest, 'method' | 'headers' | 'wantsBody' | 'maxRedirects'>> {
+  url: string;
+}
+
+/** A request to a public host, or to a private one that is open to this caller. */
+export async function requestSite(
+  settings: Settings,
+  { caller, signal }: Pick<ToolContext, 'caller' | 'signal'>,
+  request: SiteRequest,
+): Promise<Result<HttpResponse>> {
+  const url = parseWebUrl(request.url);
+  if (!url.ok) return url;
+  const { timeoutMs, ...limits } = settings.limits.fetch;
+  const dial = createDialer({ proxy: proxyOf(settings) });
+  const allowHosts = [...allowedHosts(settings, caller), ...scopeFor(settings, caller)];
+  const response = await withDeadline(timeoutMs, [signal], (deadline) =>
+    httpRequest(dial, { ...limits, ...request, url: url.value, allowHosts, signal: deadline }),
+  );
+  if (response.ok) return response;
+  const { type, message } = response.error;
+  if (type === 'timeout')
+    return fail(type, `The site did not answer within ${describeDuration(timeoutMs)}. Try again.`);
+  return type === 'authorization' ? fail(type, `${message} A site of their own belongs in POSTERN_SCOPE.`) : response;
+}
