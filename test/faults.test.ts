@@ -1,0 +1,173 @@
+import { once } from 'node:events';
+import { connect } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
+import fc from 'fast-check';
+import { sql } from 'kysely';
+import { expect, it, onTestFinished } from 'vitest';
+import { deferred } from './support/deferred.ts';
+import { startScriptedModel } from './support/scripted-model.ts';
+import { startServerProcess } from './support/server-process.ts';
+import { testCli } from './support/test-cli.ts';
+import { createClient, parseChunks, startTestServer } from './support/test-server.ts';
+
+/** A data folder with an owner, and the settings for servers on it. */
+async function prepare(settings: Record<string, string> = {}) {
+  const model = await startScriptedModel();
+  onTestFinished(() => model.close());
+  const { run, cwd } = testCli();
+  const token = (await run(['token', 'create'])).stdout.trim();
+  const env = { POSTERN_DATA_DIR: cwd, POSTERN_MODEL_URL: model.baseUrl, POSTERN_MODEL: 'scripted', ...settings };
+  async function start(nodeFlags?: string[]) {
+    const server = await startServerProcess(env, nodeFlags);
+    return { ...server, owner: createClient(server.url, token) };
+  }
+  return { model, start };
+}
+
+it('keeps all that it acknowledged through kill -9 at 50 random moments', { timeout: 900_000 }, async () => {
+  const { start } = await prepare({ POSTERN_RULES: '[{"tool":"sanitize","decision":"ask"}]' });
+  const acknowledged = { messages: [] as string[], replies: 0, memories: [] as string[], approvals: [] as string[] };
+  let conversationId: string | undefined;
+  let serial = 0;
+
+  for (const delay of fc.sample(fc.noBias(fc.integer({ min: 0, max: 250 })), { seed: 9, numRuns: 50 })) {
+    const { owner, child, exited } = await start();
+    const warm = deferred();
+    const loads = [
+      async (text: string) => {
+        const response = await owner.request('POST', '/chat', { message: text, conversationId });
+        expect(response.status).toBe(200);
+        conversationId = response.headers.get('x-conversation-id') as string;
+        acknowledged.messages.push(text);
+        warm.resolve();
+        if ((await response.text()).includes('"status":"done"')) acknowledged.replies++;
+      },
+      async (text: string) => {
+        expect((await owner.request('POST', '/api/memories', { kind: 'fact', text })).status).toBe(200);
+        acknowledged.memories.push(text);
+      },
+      async (text: string) => {
+        const id = /approvals approve (\w+)/.exec(
+          await (await owner.request('POST', '/api/tools/sanitize', { text })).text(),
+        )?.[1];
+        expect((await owner.request('POST', `/api/approvals/${id}`, { approve: true })).status).toBe(200);
+        acknowledged.approvals.push(text);
+      },
+    ].map(async (act) => {
+      try {
+        for (let i = 0; i < 200; i++) await act(`item ${serial++}`);
+      } catch (error) {
+        // Only the kill may end a request.
+        if (!child.killed || !(error instanceof TypeError)) throw error;
+      }
+    });
+    await Promise.race([warm.promise, ...loads]);
+    await sleep(delay);
+    child.kill('SIGKILL');
+    await Promise.all([exited, ...loads]);
+  }
+
+  const { owner } = await start();
+  const { running, messages } = await owner.get(`/api/conversations/${conversationId}`);
+  type Stored = { parts: { text?: string }[]; metadata?: { status: string } };
+  expect(running).toBe(false);
+  expect(messages.map(({ parts }: Stored) => parts[0]?.text)).toEqual(expect.arrayContaining(acknowledged.messages));
+  expect(messages.filter(({ metadata }: Stored) => metadata?.status === 'done').length).toBeGreaterThanOrEqual(
+    acknowledged.replies,
+  );
+  const { items } = await owner.get('/api/memories/export');
+  expect(items.map(({ text }: { text: string }) => text)).toEqual(expect.arrayContaining(acknowledged.memories));
+  for (const text of acknowledged.approvals)
+    expect((await owner.request('POST', '/api/tools/sanitize', { text })).status).toBe(200);
+  expect(
+    Math.min(acknowledged.messages.length, acknowledged.memories.length, acknowledged.approvals.length),
+  ).toBeGreaterThan(20);
+  expect((await owner.get('/api/audit/verify')).ok).toBe(true);
+});
+
+it('drains on SIGTERM: a reply under way ends, a waiting approval is kept, and nothing new is taken', async () => {
+  const { model, start } = await prepare({ POSTERN_RULES: '[{"tool":"sanitize","decision":"ask"}]' });
+  const { owner, child, exited, url } = await start();
+  const { promise: pause, resolve } = deferred();
+  model.script({ text: 'All of it.', pause });
+  const writing = await owner.request('POST', '/chat', { message: 'Go' });
+  const waiting = await owner.request('POST', '/chat', { message: '/sanitize this' });
+  await expect.poll(async () => (await owner.get('/api/approvals')).items).toHaveLength(1);
+
+  child.kill('SIGTERM');
+  await expect
+    .poll(() =>
+      fetch(`${url}/health`).then(
+        ({ ok }) => ok,
+        () => false,
+      ),
+    )
+    .toBe(false);
+  resolve();
+  expect(parseChunks(await writing.text()).at(-1)).toMatchObject({ messageMetadata: { status: 'done' } });
+  expect(parseChunks(await waiting.text()).at(-1)).toMatchObject({ messageMetadata: { status: 'interrupted' } });
+  expect(await exited).toEqual([0, null]);
+  expect((await (await start()).owner.get('/api/approvals')).items).toHaveLength(1);
+});
+
+it('answers the largest bodies and the worst shapes under a heap of 256 MB', async () => {
+  const { start } = await prepare();
+  const { owner } = await start(['--max-old-space-size=256']);
+  const size = (16 << 20) - 100;
+  const bodies = ['['.repeat(size), `[${'{},'.repeat(size / 3)}0]`, JSON.stringify({ message: 'a'.repeat(size) })];
+  const send = (body: string) =>
+    owner.request('POST', '/chat', body).then(
+      ({ status }) => status,
+      () => 503,
+    );
+  const statuses = await Promise.all(Array.from({ length: 15 }, (_, i) => send(bodies[i % 3] as string)));
+  expect(statuses.filter((status) => status !== 400 && status !== 503)).toEqual([]);
+  expect(statuses).toContain(400);
+  expect((await owner.chat('Still there?')).text).toBe('Done.');
+});
+
+it('refuses on a full disk, loses nothing, and goes on when there is room', async () => {
+  const { app, owner } = await startTestServer();
+  const { conversationId } = await owner.chat('Before');
+  // SQLite then fails as it does when the disk is full.
+  await sql`pragma max_page_count = 1`.execute(app.database);
+  const { response, raw } = await owner.chat('word '.repeat(10_000), { conversationId });
+  expect([response.status, raw]).toEqual([503, expect.not.stringMatching(/sqlite|postern\.db/i)]);
+
+  await sql`pragma max_page_count = 1000000`.execute(app.database);
+  expect((await owner.chat('After', { conversationId })).text).toBe('Done.');
+  expect((await owner.get(`/api/conversations/${conversationId}`)).messages).toHaveLength(4);
+});
+
+it.each([
+  '<html>Bad gateway</html>',
+  'data: {"choices":[{"delta":{"content":"Half"}}]}\n\ndata: {broken\n\n',
+  'data: 7\n\n',
+  '',
+])('ends a reply with an error when the model sends garbage (%#), and takes the next message', async (text) => {
+  const { owner, model } = await startTestServer();
+  model.script(...Array(4).fill({ status: 200, text, headers: { 'content-type': 'text/event-stream' } }));
+  const { chunks, conversationId } = await owner.chat('Go');
+  expect(chunks.at(-1)).toMatchObject({ messageMetadata: { status: 'failed' } });
+  expect((await owner.chat('/sanitize Again', { conversationId })).raw).toContain('tool-output-available');
+});
+
+it('finishes and stores a reply whose client reads nothing and then vanishes', async () => {
+  const { owner, model, url, clientFor } = await startTestServer({ env: { POSTERN_LIMITS: '{"streamsPerUser":1}' } });
+  const user = await clientFor('first', 'free');
+  model.script({ text: Array(200).fill('word '.repeat(8000)) });
+  const body = '{"message":"Go"}';
+  const socket = connect(Number(new URL(url).port), '127.0.0.1').pause();
+  await once(socket, 'connect');
+  socket.write(
+    `POST /chat HTTP/1.1\r\nHost: 127.0.0.1\r\nAuthorization: Bearer ${user.token}\r\nContent-Length: ${body.length}\r\n\r\n${body}`,
+  );
+
+  await expect.poll(async () => (await user.get('/api/conversations')).items).toHaveLength(1);
+  const path = `/api/conversations/${(await user.get('/api/conversations')).items[0].id}`;
+  await expect.poll(async () => (await user.get(path)).running, { timeout: 50_000, interval: 250 }).toBe(false);
+  expect((await user.get(path)).messages[1].parts[1].text).toHaveLength(8_000_000);
+  expect((await owner.chat('Meanwhile')).text).toBe('Done.');
+  socket.resetAndDestroy();
+  await expect.poll(async () => (await user.chat('Again')).text).toBe('Done.');
+});
