@@ -54,7 +54,15 @@ describeInBrowser('the app around the chat', (open) => {
     expect(model.requests.at(-1)?.model).toBe('scripted-large');
     expect(model.authorizations.at(-1)).toBe('Bearer a-very-secret-key');
 
-    await page.getByRole('link', { name: 'scripted-large' }).click();
+    await button(page, 'scripted-large').click();
+    await button(page, 'scripted').waitFor();
+    await expectAccessible(page);
+    await button(page, 'scripted').click();
+    await page.getByRole('dialog').waitFor({ state: 'detached' });
+    await ask(page, 'Again');
+    expect(model.requests.at(-1)?.model).toBe('scripted');
+
+    await openFromMenu(page, 'Settings');
     await page.getByPlaceholder('Stored. Type to replace it.').waitFor();
     await expectAccessible(page);
     expect(answers.join()).toContain('"hasKey":true');

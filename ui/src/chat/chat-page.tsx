@@ -3,7 +3,7 @@ import { useLayoutEffect, useRef } from 'react';
 import { IconButton } from '../components/button.tsx';
 import { LoadError, Skeleton } from '../components/loaded.tsx';
 import { Notice } from '../components/notice.tsx';
-import { Link } from '../lib/router.tsx';
+
 import { useSession } from '../lib/session.ts';
 import { useStore } from '../lib/store.ts';
 import { PlanBar } from '../plans/plan-card.tsx';
@@ -13,23 +13,12 @@ import { type Chat, isReplying } from './chat.ts';
 import { ChatContext } from './chat-context.ts';
 import { Composer, type ComposerHandle } from './composer.tsx';
 
+import { ModelBadge } from './model-badge.tsx';
 import { QuotaHint } from './quota-hint.tsx';
 import { Thread } from './thread.tsx';
 import { useStickToBottom } from './use-stick-to-bottom.ts';
 import { Starters, Welcome } from './welcome.tsx';
 import './chat.css';
-
-function ModelBadge() {
-  const { model, user } = useSession();
-  const className = model ? 'model-badge' : 'model-badge unset';
-  const name = <span>{model?.name ?? 'No model'}</span>;
-  if (user.tier !== 'owner') return <span className={className}>{name}</span>;
-  return (
-    <Link href="/settings" className={className} title="Model settings">
-      {name}
-    </Link>
-  );
-}
 
 export function ChatPage({ chat }: { chat: Chat }) {
   const { id, title, messages, phase, problem } = useStore(chat.state);

@@ -2,7 +2,8 @@ import { Eraser, Globe, type LucideIcon, ScanText } from 'lucide-react';
 import { Logo } from '../components/logo.tsx';
 import { Notice } from '../components/notice.tsx';
 import { useSession } from '../lib/session.ts';
-import { ModelSetup } from '../settings/model-form.tsx';
+import { ProviderSetup } from '../settings/provider-form.tsx';
+import { MODEL } from '../settings/services.ts';
 
 interface Starter {
   icon: LucideIcon;
@@ -35,7 +36,7 @@ export function Welcome() {
       {!model && user.tier === 'owner' && (
         <section className="card" aria-labelledby="setup-title">
           <h3 id="setup-title">Connect a model</h3>
-          <ModelSetup />
+          <ProviderSetup service={MODEL} />
         </section>
       )}
       {!model && user.tier !== 'owner' && (

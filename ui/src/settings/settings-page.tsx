@@ -4,7 +4,14 @@ import { theme } from '../lib/preferences.ts';
 import { useSession } from '../lib/session.ts';
 import { useStore } from '../lib/store.ts';
 import { Page, PageSection } from '../shell/page.tsx';
-import { ModelSetup } from './model-form.tsx';
+import { ProviderSetup } from './provider-form.tsx';
+import { IMAGES, MODEL, SEARCH } from './services.ts';
+
+const SERVICES = [
+  { service: MODEL, title: 'Model', description: 'A hosted provider, or a server on your own machine.' },
+  { service: SEARCH, title: 'Search', description: 'Lets the model search the web and cite what it finds.' },
+  { service: IMAGES, title: 'Images', description: 'Lets the model make pictures.' },
+];
 
 const THEMES = [
   { value: 'system', label: 'System', icon: Monitor },
@@ -23,16 +30,14 @@ export default function SettingsPage() {
   const { user } = useSession();
   return (
     <Page title="Settings">
-      {user.tier === 'owner' && (
-        <PageSection
-          title="Model"
-          description="Any provider with an OpenAI-compatible API, hosted or on your own machine."
-        >
-          <div className="card">
-            <ModelSetup />
-          </div>
-        </PageSection>
-      )}
+      {user.tier === 'owner' &&
+        SERVICES.map(({ service, ...section }) => (
+          <PageSection key={section.title} {...section}>
+            <div className="card">
+              <ProviderSetup service={service} />
+            </div>
+          </PageSection>
+        ))}
       <PageSection title="Appearance" description="Kept in this browser.">
         <Segmented label="Theme" options={THEMES} value={useStore(theme)} onValue={theme.set} />
       </PageSection>

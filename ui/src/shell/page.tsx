@@ -43,7 +43,7 @@ interface PageSectionProps {
 
 export function PageSection({ title, description, action, children }: PageSectionProps) {
   return (
-    <section className="page-section">
+    <section className="page-section" aria-label={title}>
       <header>
         <div>
           <h2>{title}</h2>

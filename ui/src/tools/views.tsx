@@ -1,13 +1,26 @@
-import { ClipboardList, Eraser, FileText, Globe, ListChecks, type LucideIcon, Wrench } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
-import { Button } from '../components/button.tsx';
-import { CopyButton } from '../components/copy-button.tsx';
+import {
+  ClipboardList,
+  Eraser,
+  FileText,
+  Globe,
+  Image,
+  ListChecks,
+  type LucideIcon,
+  Network,
+  ScanSearch,
+  Search,
+  ShieldCheck,
+  Wrench,
+} from 'lucide-react';
+import type { ReactNode } from 'react';
 import { webUrl } from '../lib/format.ts';
+import type { ImageOutput, SearchOutput } from '../lib/wire.ts';
 import { CodeBlock } from '../markdown/code-block.tsx';
 import { OutsideLink } from '../markdown/links.tsx';
-import { Markdown } from '../markdown/markdown.tsx';
-import { MarkedText } from '../markdown/redactions.tsx';
+import { GeneratedImage } from './image-view.tsx';
+import { Reader } from './reader.tsx';
 import { ReportSummary } from './report-view.tsx';
+import { SearchResults, Sources } from './search-view.tsx';
 import { excerpt, fieldsOf, stringOf } from './values.tsx';
 
 /** How one tool's calls look. Arguments come from a model, so a view assumes nothing about their shape. */
@@ -20,91 +33,58 @@ export interface ToolView {
   result(output: unknown, input: Record<string, unknown>): ReactNode;
 }
 
-const PREVIEW_CHARS = 12_000;
-
-function Reader({ text, markdown, heading }: { text: string; markdown: boolean; heading: ReactNode }) {
-  const [whole, setWhole] = useState(false);
-  const shown = whole ? text : text.slice(0, PREVIEW_CHARS);
-  return (
-    <div className="reader">
-      <div className="code-head">
-        <span>{heading}</span>
-        <CopyButton text={text} label="Copy result" />
-      </div>
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
-      <div className="reader-text" tabIndex={0}>
-        {text === '' && <p className="hint">No readable text.</p>}
-        {markdown ? (
-          <Markdown text={shown} />
-        ) : (
-          <p className="plain" dir="auto">
-            <MarkedText text={shown} />
-          </p>
-        )}
-        {shown !== text && (
-          <Button small onClick={() => setWhole(true)}>
-            Show all {text.length.toLocaleString('en')} characters
-          </Button>
-        )}
-      </div>
-    </div>
-  );
-}
-
-const firstString = (input: Record<string, unknown>) => Object.values(input).find((value) => typeof value === 'string');
-
 const ANY_TOOL: ToolView = {
   icon: Wrench,
-  subject: firstString,
+  subject(input) {
+    const first = Object.values(input).find((value) => typeof value === 'string');
+    return webUrl(first)?.href.replace(/^https?:\/\/|\/$/g, '') ?? first;
+  },
   result: (output) => <CodeBlock code={JSON.stringify(output, null, 2) ?? ''} language="json" />,
 };
 
-const VIEWS = new Map<string, Partial<ToolView>>([
-  [
-    'fetch',
-    {
-      icon: Globe,
-      subject: ({ url }) => webUrl(url)?.href.replace(/^https?:\/\/|\/$/g, '') ?? stringOf(url),
-      result(output, { format }) {
-        const { url, content, metadata } = fieldsOf(output);
-        const title = stringOf(fieldsOf(metadata).title) || stringOf(url);
-        const heading = <OutsideLink href={stringOf(url)}>{title}</OutsideLink>;
-        return <Reader text={stringOf(content)} markdown={format !== 'text'} heading={heading} />;
-      },
+const field = (output: unknown, name: string) => stringOf(fieldsOf(output)[name]);
+
+const VIEWS: Record<string, Partial<ToolView>> = {
+  fetch: {
+    icon: Globe,
+    result(output, { format }) {
+      const url = field(output, 'url');
+      const heading = <OutsideLink href={url}>{field(fieldsOf(output).metadata, 'title') || url}</OutsideLink>;
+      return <Reader text={field(output, 'content')} markdown={format !== 'text'} heading={heading} />;
     },
-  ],
-  [
-    'sanitize',
-    {
-      icon: Eraser,
-      result: (output) => <Reader text={stringOf(fieldsOf(output).content)} markdown={false} heading="Cleaned text" />,
-    },
-  ],
-  [
-    'read_attachment',
-    {
-      icon: FileText,
-      result: (output) => (
-        <Reader text={stringOf(fieldsOf(output).content)} markdown={false} heading={stringOf(fieldsOf(output).name)} />
-      ),
-    },
-  ],
-  ['propose_plan', { icon: ListChecks }],
-  [
-    'generate_report',
-    {
-      icon: ClipboardList,
-      subject: () => undefined,
-      summary: (output) => <ReportSummary output={output} />,
-      result(output) {
-        const { content, format, filename } = fieldsOf(output);
-        return <Reader text={stringOf(content)} markdown={false} heading={stringOf(filename) || stringOf(format)} />;
-      },
-    },
-  ],
-]);
+  },
+  sanitize: { icon: Eraser, result: (output) => <Reader text={field(output, 'content')} heading="Cleaned text" /> },
+  read_attachment: {
+    icon: FileText,
+    result: (output) => <Reader text={field(output, 'content')} heading={field(output, 'name')} />,
+  },
+  'browser.search': {
+    icon: Search,
+    summary: (output) => <Sources output={output as SearchOutput} />,
+    result: (output) => <SearchResults output={output as SearchOutput} />,
+  },
+  generate_image: {
+    icon: Image,
+    summary: (output, { prompt }) => <GeneratedImage output={output as ImageOutput} prompt={stringOf(prompt)} />,
+  },
+  generate_report: {
+    icon: ClipboardList,
+    subject: () => undefined,
+    summary: (output) => <ReportSummary output={output} />,
+    result: (output) => <Reader text={field(output, 'content')} heading={field(output, 'filename')} />,
+  },
+  propose_plan: { icon: ListChecks },
+  fetch_structured: { icon: Globe },
+  web_request: { icon: Globe },
+  curl: { icon: Globe },
+  analyze_headers: { icon: ShieldCheck },
+  check_tls: { icon: ShieldCheck },
+  dns_lookup: { icon: Network },
+  whois: { icon: Network },
+  port_scan: { icon: ScanSearch },
+};
+
+export const viewOf = (toolName: string): ToolView => ({ ...ANY_TOOL, ...VIEWS[toolName] });
 
 export const subjectOf = (toolName: string, input: unknown): string =>
   excerpt(viewOf(toolName).subject(fieldsOf(input)) ?? '');
-
-export const viewOf = (toolName: string): ToolView => ({ ...ANY_TOOL, ...VIEWS.get(toolName) });
