@@ -44,9 +44,10 @@ function applyToParts(parts: Part[], chunk: Chunk): Part[] {
       return settle(chunk.toolCallId, { state: 'output-error', errorText: chunk.errorText });
     case 'data-progress': {
       const { callId, update } = chunk.data;
-      const { output } = fieldsOf(update);
+      const { output, delta } = fieldsOf(update);
+      const { printed = '', written = '' } = parts.filter(isToolPart).find((part) => part.toolCallId === callId) ?? {};
+      if (typeof delta === 'string') return settle(callId, { written: written + delta });
       if (typeof output !== 'string') return settle(callId, { progress: update });
-      const printed = parts.filter(isToolPart).find((part) => part.toolCallId === callId)?.printed ?? '';
       return settle(callId, { printed: (printed + output).slice(-PRINTED_CHARS) });
     }
     default: {

@@ -1,4 +1,6 @@
 import { memo, useMemo } from 'react';
+import { ArtifactCard } from '../artifacts/artifact-card.tsx';
+import { hasArtifact } from '../artifacts/calls.ts';
 import { Fold } from '../components/fold.tsx';
 import { ProposedJob } from '../jobs/job-card.tsx';
 import { JOB_TOOL } from '../jobs/job-facts.tsx';
@@ -38,6 +40,7 @@ export const Reply = memo(({ message, question, newest, live }: ReplyProps) => {
       if (part.type === `tool-${JOB_TOOL}` && part.state === 'output-available') {
         return <ProposedJob key={part.toolCallId} id={stringOf(fieldsOf(part.output).id)} />;
       }
+      if (hasArtifact(part, live)) return <ArtifactCard key={part.toolCallId} call={part} />;
       const plan = planOf(message, part);
       if (plan) return <PlanCard key={part.toolCallId} plan={plan} live={live} />;
       // A file's name is not among its call's arguments: the files come first, in the order of the question.

@@ -18,6 +18,8 @@ export interface ToolPart {
   progress?: unknown;
   /** The end of what its program has printed so far. */
   printed?: string;
+  /** All of the artifact that it has written so far. */
+  written?: string;
 }
 
 type DataPart = Extract<UiPart, { type: `data-${string}` }>;

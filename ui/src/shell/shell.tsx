@@ -1,6 +1,7 @@
 import { Dialog } from 'radix-ui';
 import { Suspense, useEffect, useLayoutEffect } from 'react';
 import { refreshApprovals } from '../approvals/approvals.ts';
+import { ArtifactDock } from '../artifacts/artifact-dock.tsx';
 import { ChatPage } from '../chat/chat-page.tsx';
 import { currentChat, followRoute } from '../chat/current-chat.ts';
 import { Modal } from '../components/dialog.tsx';
@@ -40,6 +41,7 @@ function onShortcut(event: KeyboardEvent) {
 
 export function Shell() {
   const { narrow, open, hide } = useSidebar();
+  const current = useStore(currentChat);
   useLayoutEffect(followRoute, []);
   useEffect(() => poll(refreshApprovals, 10_000), []);
   useEffect(() => poll(refreshConversations, 30_000), []);
@@ -66,6 +68,7 @@ export function Shell() {
       <main id="main" tabIndex={-1}>
         <CurrentPage />
       </main>
+      {current && <ArtifactDock key={current.key} chat={current.chat} />}
     </div>
   );
 }

@@ -1,0 +1,74 @@
+import { Wrench } from 'lucide-react';
+import { useState } from 'react';
+import type { Artifact } from '../../../src/artifacts/types.ts';
+import { ActionButton } from '../components/action-button.tsx';
+import { Notice } from '../components/notice.tsx';
+import { requestJson } from '../lib/api.ts';
+import { theme } from '../lib/preferences.ts';
+import { useStore } from '../lib/store.ts';
+import { useMedia } from '../lib/use-media.ts';
+import { LinkCheck } from '../markdown/links.tsx';
+import { Markdown } from '../markdown/markdown.tsx';
+import { PreviewFrame } from './preview-frame.tsx';
+
+/** A model composed every link of a document, so each is shown before it opens. */
+const NO_LINK_IS_CHECKED = { checked: [], pending: false };
+
+function useDark(): boolean {
+  const chosen = useStore(theme);
+  const preferred = useMedia('(prefers-color-scheme: dark)');
+  return chosen === 'system' ? preferred : chosen === 'dark';
+}
+
+interface FaultProps {
+  artifact: Artifact;
+  onRepaired(version: number): void;
+}
+
+function Fault({ artifact, error, onRepaired }: FaultProps & { error: string }) {
+  const { artifactId, type, version, repaired } = artifact;
+
+  // Never as a chat message: the artifact can choose its error's text, which would then count as the user's words.
+  async function repair() {
+    const body = { type, artifactId, version, error, prompt: 'Repair the cause of this error.' };
+    onRepaired((await requestJson<Artifact>('/api/tools/generate_artifact', { method: 'POST', body })).version);
+  }
+  const action = !repaired && (
+    <ActionButton small icon={Wrench} action={repair}>
+      Repair
+    </ActionButton>
+  );
+  return (
+    <Notice tone="error" action={action}>
+      {repaired ? 'The repair did not work. Say in the chat what to change.' : 'The artifact reported an error.'}
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
+      <pre tabIndex={0}>{error}</pre>
+    </Notice>
+  );
+}
+
+/** One run of one version, with its first error. */
+export function Preview({ artifact, onRepaired, ...handlers }: FaultProps & { onEscape(): void; onRetry(): void }) {
+  const { type, content } = artifact;
+  const [error, setError] = useState<string>();
+  // Only a diagram follows the theme; the others are written for a white page.
+  const dark = useDark() && type === 'mermaid';
+
+  if (type === 'markdown' || type === 'code') {
+    return (
+      // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
+      <div className="artifact-scroll artifact-document" tabIndex={0}>
+        <LinkCheck value={NO_LINK_IS_CHECKED}>
+          <Markdown text={content} />
+        </LinkCheck>
+      </div>
+    );
+  }
+  const keepFirst = (message: string) => setError((first) => first || message);
+  return (
+    <>
+      {error && <Fault artifact={artifact} error={error} onRepaired={onRepaired} />}
+      <PreviewFrame key={String(dark)} type={type} content={content} dark={dark} onError={keepFirst} {...handlers} />
+    </>
+  );
+}
