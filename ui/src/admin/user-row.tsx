@@ -1,8 +1,8 @@
-import { Ban, Ellipsis, Gauge, KeyRound, UserCheck } from 'lucide-react';
+import { Ban, Gauge, KeyRound, UserCheck } from 'lucide-react';
 import { useState } from 'react';
 import { FormDialog } from '../components/dialog.tsx';
 import { TextField } from '../components/field.tsx';
-import { Menu, MenuItem } from '../components/menu.tsx';
+import { MenuItem, RowMenu } from '../components/menu.tsx';
 import { SecretDialog } from '../components/secret-dialog.tsx';
 import { attempt } from '../components/toast.tsx';
 import { request, requestJson } from '../lib/api.ts';
@@ -43,11 +43,6 @@ export function UserRow({ user, onChanged }: { user: User; onChanged(): Promise<
   const save = (body: object) => request(path, { method: 'PATCH', body }).then(onChanged);
   const makeResetLink = async () =>
     setResetLink((await requestJson<{ url: string }>(`${path}/reset-link`, { method: 'POST' })).url);
-  const trigger = (
-    <button type="button" className="icon-button" aria-label={`Options for ${user.name}`}>
-      <Ellipsis />
-    </button>
-  );
   return (
     <>
       <div className="grow">
@@ -62,7 +57,7 @@ export function UserRow({ user, onChanged }: { user: User; onChanged(): Promise<
         <p className="hint">{user.email ?? 'No email'}</p>
       </div>
       {user.tier !== 'owner' && (
-        <Menu trigger={trigger} align="end">
+        <RowMenu name={user.name} align="end">
           <MenuItem icon={Gauge} onSelect={() => setChangingTier(true)}>
             Change tier
           </MenuItem>
@@ -78,7 +73,7 @@ export function UserRow({ user, onChanged }: { user: User; onChanged(): Promise<
           >
             {user.suspended ? 'Lift the suspension' : 'Suspend'}
           </MenuItem>
-        </Menu>
+        </RowMenu>
       )}
       {changingTier && <TierDialog user={user} save={save} onClose={() => setChangingTier(false)} />}
       {resetLink && (

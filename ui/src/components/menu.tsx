@@ -1,4 +1,4 @@
-import type { LucideIcon } from 'lucide-react';
+import { Ellipsis, type LucideIcon } from 'lucide-react';
 import { DropdownMenu } from 'radix-ui';
 import { createContext, type ReactNode, use, useRef } from 'react';
 
@@ -62,4 +62,14 @@ export function MenuItem({ icon: Icon, danger, onSelect, children }: MenuItemPro
 
 export function MenuSeparator() {
   return <DropdownMenu.Separator className="menu-separator" />;
+}
+
+/** The menu at the end of a row, behind three dots. */
+export function RowMenu({ name, ...menu }: Omit<MenuProps, 'trigger'> & { name: string }) {
+  const trigger = (
+    <button type="button" className="icon-button" aria-label={`Options for ${name}`}>
+      <Ellipsis />
+    </button>
+  );
+  return <Menu trigger={trigger} {...menu} />;
 }

@@ -1,8 +1,8 @@
-import { Braces, Download, Ellipsis, Pencil, Trash2 } from 'lucide-react';
+import { Braces, Download, Pencil, Trash2 } from 'lucide-react';
 import { memo, useState } from 'react';
 import { FormDialog } from '../components/dialog.tsx';
 import { TextField } from '../components/field.tsx';
-import { Menu, MenuItem, MenuSeparator } from '../components/menu.tsx';
+import { MenuItem, MenuSeparator, RowMenu } from '../components/menu.tsx';
 import { downloadUrl } from '../lib/download.ts';
 import { Link, navigate } from '../lib/router.tsx';
 import type { ConversationItem } from '../lib/wire.ts';
@@ -28,17 +28,12 @@ export const ConversationRow = memo(({ item, current }: { item: ConversationItem
     await deleteConversation(item.id);
     if (current) navigate('/', { replace: true });
   }
-  const trigger = (
-    <button type="button" className="icon-button" aria-label={`Options for ${item.title}`}>
-      <Ellipsis />
-    </button>
-  );
   return (
     <li className="conversation-row">
       <Link href={`/c/${item.id}`} className="nav-item" aria-current={current ? 'page' : undefined} title={item.title}>
         <span dir="auto">{item.title}</span>
       </Link>
-      <Menu trigger={trigger}>
+      <RowMenu name={item.title}>
         <MenuItem icon={Pencil} onSelect={() => setDialog('rename')}>
           Rename
         </MenuItem>
@@ -52,7 +47,7 @@ export const ConversationRow = memo(({ item, current }: { item: ConversationItem
         <MenuItem icon={Trash2} danger onSelect={() => setDialog('delete')}>
           Delete
         </MenuItem>
-      </Menu>
+      </RowMenu>
       {dialog === 'rename' && <RenameDialog item={item} onClose={close} />}
       {dialog === 'delete' && (
         <FormDialog title="Delete this conversation?" submitLabel="Delete" danger onSubmit={remove} onClose={close}>
