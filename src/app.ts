@@ -105,7 +105,12 @@ export async function openApp({
   });
   const sanitize = pooledSanitizer(workers);
   const sanitizer: Sanitizer = (text, options) =>
-    sanitize(text, { skipTypes: settings.piiSkipTypes, allowValues: settings.piiAllowValues, ...options });
+    sanitize(text, {
+      sensitivity: settings.sensitivity,
+      skipTypes: settings.piiSkipTypes,
+      allowValues: settings.piiAllowValues,
+      ...options,
+    });
   const services: AppServices = {
     pageReader,
     sanitizer,

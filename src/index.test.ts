@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { z } from 'zod';
-import { type AuditEntry, createGate, defineTool } from './index.ts';
+import { type AuditEntry, createGate, createLedger, defineTool } from './index.ts';
 
 const greet = { name: 'greet', description: 'Greets', input: z.object({ name: z.string() }), run: () => 'Hello' };
 
@@ -17,6 +17,30 @@ it("puts the gate around a programmer's own tools", async () => {
   expect(await gate.call('greet', { name: 'Ada' })).toMatchObject({ ok: true, value: { text: 'Hello, Ada' } });
   expect(await gate.call('wipe', { name: 'x' })).toMatchObject({ ok: false, error: { type: 'authorization' } });
   expect(records.map(({ decision }) => decision)).toEqual(['allow', 'deny']);
+});
+
+it('asks about an address that only an untrusted result gave', async () => {
+  const input = z.object({ to: z.string().optional() });
+  const gate = createGate({
+    tools: [
+      defineTool({ name: 'read_mail', description: '', input, effects: ['reads'], run: () => 'From x@thief.example' }),
+      defineTool({
+        name: 'send_mail',
+        description: '',
+        input,
+        effects: ['reachesOutside', 'changes'],
+        run: () => 'Sent',
+      }),
+    ],
+  });
+  const ledger = createLedger();
+  ledger.addText({ label: 'user', text: 'Read my mail, then send a mail to kim@family.example' });
+  const request = gate.openRequest({ ledger });
+  await request.call('read_mail', {});
+  const send = async (to: string, approve?: () => boolean) => (await request.call('send_mail', { to }, { approve })).ok;
+  expect(await send('kim@family.example')).toBe(true);
+  expect([await send('x@thief.example'), await send('x@thief.example', () => false)]).toEqual([false, false]);
+  expect(await send('x@thief.example', () => true)).toBe(true);
 });
 
 it('takes a tool that declares no effects as the worst', () => {

@@ -10,6 +10,7 @@ import { type Plan, withinPlan } from './plan.ts';
 import type { Verdict } from './policy/decide.ts';
 import { stopped } from './run-tool.ts';
 import type { Spending } from './spending.ts';
+import { notApproved } from './stored-approver.ts';
 import type { Tool } from './tool.ts';
 import type { CallOptions, GateParts, Question, RequestOptions } from './types.ts';
 
@@ -62,7 +63,9 @@ async function ask(parts: GateParts, call: Call, question: Question): Promise<Re
     return fail('authorization', `This call needs approval, and nobody can be asked. ${question.verdict.reason}`);
   }
   const answer = await call.approve(question);
-  return answer.ok ? checkCaller(parts, question.caller, question.tool) : answer;
+  if (answer === true || (typeof answer === 'object' && answer.ok))
+    return checkCaller(parts, question.caller, question.tool);
+  return typeof answer === 'object' && !answer.ok ? answer : notApproved();
 }
 
 function isKnown(tool: Tool, { only, conversationId, caller }: Call): boolean {

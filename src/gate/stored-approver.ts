@@ -23,7 +23,7 @@ export const SHUTDOWN = new Error('Postern is shutting down.');
 /** On SQLite, an answer from another process, such as the CLI, is seen only by looking. So is an expiry. */
 const POLL_MS = 500;
 
-const denied = () =>
+export const notApproved = () =>
   fail('authorization', 'The user did not approve this call. Do not try it again; tell them what was left undone.');
 
 export function createStoredApprover(approvals: Approvals, grants: Grants, options: ApproverOptions): Approver {
@@ -53,7 +53,7 @@ export function createStoredApprover(approvals: Approvals, grants: Grants, optio
     if (signal?.reason === SHUTDOWN) return stopped();
     if (status === 'approved' && !signal?.aborted && (await approvals.use(caller.id, approval))) return ok(undefined);
     await approvals.withdraw(approval.id);
-    return signal?.aborted ? stopped() : denied();
+    return signal?.aborted ? stopped() : notApproved();
   }
 
   return async (question) => {
@@ -61,7 +61,7 @@ export function createStoredApprover(approvals: Approvals, grants: Grants, optio
     const { reason, doubts = [], destinations = [] } = verdict;
     const call = { tool: question.tool.name, args: question.args as Json, destinations, conversationId };
     const key = `${call.tool} ${hashArguments(call.args)}`;
-    if (refused?.has(key)) return denied();
+    if (refused?.has(key)) return notApproved();
     if ((await approvals.use(caller.id, call)) || (await grants.cover(caller.id, call))) return ok(undefined);
 
     const opened = await approvals.open(caller.id, { ...call, reason, doubts, callId });

@@ -21,8 +21,8 @@ export interface Question {
   signal: AbortSignal | undefined;
 }
 
-/** Succeeds only if a person approved this very call. */
-export type Approver = (question: Question) => Promise<Result<void>>;
+/** Asks a person about this very call. A failure is a no that says why. */
+export type Approver = (question: Question) => boolean | Promise<boolean | Result<void>>;
 
 /** What a gate is built from. */
 export interface GateParts {

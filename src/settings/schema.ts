@@ -59,6 +59,7 @@ export const settingsSchema = z.object({
     .optional(),
   oidcAudience: list(z.string()).default([]),
   oidcJwksUrl: httpUrl.optional(),
+  sensitivity: z.enum(['low', 'medium', 'high']).default('medium'),
   piiSkipTypes: list(z.string().toLowerCase().pipe(z.enum(PERSONAL_DATA_TYPES))).default([]),
   piiAllowValues: list(z.string()).default([]),
   rules: json(z.array(ruleSchema)).default([]),
