@@ -40,7 +40,7 @@ describe('in a chat', () => {
     expect(deltas.join('')).toBe(pieces.join(''));
     expect(deltas.length).toBeLessThan(pieces.length);
     const content = pieces.slice(1, -1).join('');
-    expect(outputOf(chunks)).toMatchObject({ title: 'Numbers', version: 1, content });
+    expect(outputOf(chunks)).toMatchObject({ title: 'Numbers', version: 1, untrusted: false, content });
     expect(model.requests[1]?.tools).toBeUndefined();
     expect(sent(2)).toContain(outputOf(chunks).artifactId);
     expect(sent(2)).not.toContain('<i>');
@@ -84,7 +84,7 @@ describe('in a chat', () => {
     const { artifactId } = (await owner.get('/api/artifacts')).items[0];
     model.script({ text: thief });
     const edit = await app.gate.call('generate_artifact', { ...REQUEST, artifactId }, { caller: OWNER, ledger });
-    expect(edit).toMatchObject({ value: { title: thief, content: thief } });
+    expect(edit).toMatchObject({ value: { title: thief, content: thief, untrusted: true } });
     const labelled = JSON.stringify([...ledger.history.entries.keys()].map(({ value }) => value));
     expect(labelled).toContain(artifactId);
     expect(labelled).not.toContain(thief);

@@ -18,6 +18,7 @@ type Tables = {
   artifact_versions: Pick<Artifact, 'version' | 'type' | 'title' | 'language'> & {
     artifact_id: string;
     repaired: number;
+    untrusted: number;
     /** As JSON, because a text column cannot hold every character. */
     content_json: string;
   };
@@ -48,10 +49,11 @@ export function noSuchArtifact(): Failed {
 }
 
 async function insertVersion(db: Database<Tables>, id: string, version: number, made: NewVersion): Promise<Artifact> {
-  const { content, repaired, ...columns } = made;
+  const { content, repaired, untrusted, ...columns } = made;
+  const flags = { repaired: Number(repaired), untrusted: Number(untrusted) };
   await db
     .insertInto('artifact_versions')
-    .values({ ...columns, artifact_id: id, version, repaired: Number(repaired), content_json: JSON.stringify(content) })
+    .values({ ...columns, ...flags, artifact_id: id, version, content_json: JSON.stringify(content) })
     .execute();
   return { artifactId: id, version, latestVersion: version, ...made };
 }
@@ -77,14 +79,14 @@ export function artifactsOf(database: Database, caller: Caller): Artifacts {
 
     async get(id, { version, conversationId } = {}) {
       const row = await versions()
-        .select(['version', 'language', 'repaired', 'content_json', 'conversation_id'])
+        .select(['version', 'language', 'repaired', 'untrusted', 'content_json', 'conversation_id'])
         .where('id', '=', id)
         .where((eb) => eb('version', '=', version ?? eb.ref('latest_version')))
         .executeTakeFirst();
       if (!row) return undefined;
-      const { content_json, conversation_id: home, repaired, ...fields } = row;
+      const { content_json, conversation_id: home, repaired, untrusted, ...fields } = row;
       if (conversationId && home && home !== conversationId) return undefined;
-      return { ...fields, repaired: repaired === 1, content: JSON.parse(content_json) };
+      return { ...fields, repaired: repaired === 1, untrusted: untrusted === 1, content: JSON.parse(content_json) };
     },
 
     create: (first, conversationId) =>

@@ -11,5 +11,6 @@ export const artifactSchema = z.object({
   latestVersion: z.int(),
   language: z.string().nullable(),
   repaired: z.boolean(),
+  untrusted: z.boolean().describe('Made after untrusted content, or from a version that was'),
   content: z.string().describe('As the model made it: not sanitized, and not to be trusted'),
 }) satisfies z.ZodType<Artifact>;

@@ -18,5 +18,7 @@ export interface Artifact {
   language: string | null;
   /** This version was made to repair an error, so it is not repaired again. */
   repaired: boolean;
+  /** Untrusted content had a part in this version, or in one that it grew from. */
+  untrusted: boolean;
   content: string;
 }

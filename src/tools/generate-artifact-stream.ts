@@ -1,7 +1,5 @@
-import { once } from 'node:events';
 import type { LanguageModelV3Message } from '@ai-sdk/provider';
 import { fail, ok, type Result } from '../base/failure.ts';
-import { stopped } from '../gate/run-tool.ts';
 import type { ToolContext } from '../gate/tool.ts';
 import type { ChatModel } from '../providers/chat-model.ts';
 
@@ -15,7 +13,6 @@ export async function streamAnswer(
   { signal, progress }: Pick<ToolContext, 'signal' | 'progress'>,
 ): Promise<Result<string>> {
   const overflow = new AbortController();
-  const ended = AbortSignal.any([signal, overflow.signal]);
   let answer = '';
   let unreported = '';
   let finish: string | undefined;
@@ -26,9 +23,9 @@ export async function streamAnswer(
   }
 
   const batches = setInterval(report, BATCH_MS);
-  const streaming = model.stream({
+  const streamed = await model.stream({
     prompt,
-    signal: ended,
+    signal: AbortSignal.any([signal, overflow.signal]),
     onPart(part) {
       if (part.type === 'finish') finish = part.finishReason.unified;
       if (part.type !== 'text-delta') return;
@@ -37,7 +34,6 @@ export async function streamAnswer(
       else unreported += part.delta;
     },
   });
-  const streamed = await Promise.race([streaming, once(ended, 'abort').then(stopped)]);
   clearInterval(batches);
   report();
 

@@ -66,6 +66,7 @@ async function generate(services: AppServices, args: Args, context: ToolContext)
     title: oneLine(args.title ?? current?.title ?? prompt, TITLE_CHARS),
     language: language ?? (current?.type === type ? current.language : null),
     repaired: Boolean(current && args.error),
+    untrusted: Boolean(context.ledger?.untrusted || current?.untrusted || args.source),
     content,
   };
   const artifacts = services.artifacts(context.caller);

@@ -21,6 +21,7 @@ export async function artifacts(schema: SchemaModule): Promise<void> {
     .addColumn('title', 'text', required)
     .addColumn('language', 'text')
     .addColumn('repaired', 'integer', required)
+    .addColumn('untrusted', 'integer', required)
     .addColumn('content_json', 'text', required)
     .addPrimaryKeyConstraint('artifact_versions_key', ['artifact_id', 'version'])
     .execute();
