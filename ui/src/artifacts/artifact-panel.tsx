@@ -1,8 +1,7 @@
-import { Dialog } from 'radix-ui';
-import { Modal } from '../components/dialog.tsx';
+import { useEffect, useRef } from 'react';
 import { useMedia } from '../lib/use-media.ts';
 import type { ToolPart } from '../lib/wire.ts';
-import { madeBy, shownCall } from './calls.ts';
+import { closePanel, madeBy } from './calls.ts';
 import { Draft } from './draft.tsx';
 import { Finished } from './finished.tsx';
 import './artifact-panel.css';
@@ -18,23 +17,44 @@ interface ArtifactPanelProps {
   onStop: (() => Promise<void>) | undefined;
 }
 
+/** Beside the chat, or over it. It is one element either way, so that turning a tablet does not restart a preview. */
 export default function ArtifactPanel({ call, newest, onStop }: ArtifactPanelProps) {
   const cramped = useMedia(CRAMPED);
+  const panel = useRef<HTMLElement>(null);
   const made = madeBy(call);
-  const close = () => shownCall.set(undefined);
-  const content = made ? (
-    <Finished key={call.toolCallId} made={made} newest={newest} onEscape={() => cramped && close()} />
-  ) : (
-    <Draft call={call} onStop={onStop} />
-  );
-  return cramped ? (
-    <Modal className="artifact-panel whole" onClose={close}>
-      <Dialog.Title className="visually-hidden">Artifact</Dialog.Title>
-      {content}
-    </Modal>
-  ) : (
-    <aside className="artifact-panel" aria-label="Artifact">
-      {content}
+  const onEscape = () => cramped && closePanel();
+
+  useEffect(() => {
+    if (!cramped) return;
+    const covered = [...(panel.current?.parentElement?.children ?? [])].filter((other) => other !== panel.current);
+    const setInert = (inert: boolean) => covered.map((element) => element.toggleAttribute('inert', inert));
+    const listening = new AbortController();
+    // A dialog that lies on top has taken its Escape by now.
+    addEventListener(
+      'keydown',
+      (event) => event.key === 'Escape' && !event.defaultPrevented && closePanel(),
+      listening,
+    );
+    setInert(true);
+    panel.current?.focus();
+    return () => {
+      listening.abort();
+      setInert(false);
+    };
+  }, [cramped]);
+
+  return (
+    <aside
+      ref={panel}
+      className={cramped ? 'artifact-panel whole' : 'artifact-panel'}
+      aria-label="Artifact"
+      tabIndex={-1}
+    >
+      {made ? (
+        <Finished key={call.toolCallId} made={made} newest={newest} onEscape={onEscape} />
+      ) : (
+        <Draft call={call} onStop={onStop} />
+      )}
     </aside>
   );
 }

@@ -16,6 +16,13 @@ export const KINDS: Record<ArtifactType, { label: string; icon: LucideIcon }> = 
 /** The id of the call whose artifact the panel shows. */
 export const shownCall = createStore<string | undefined>(undefined);
 
+/** The focus goes back to the artifact's card, once the panel no longer covers it. */
+export function closePanel(): void {
+  const card = document.querySelector<HTMLElement>('.artifact-card[aria-expanded=true]');
+  shownCall.set(undefined);
+  requestAnimationFrame(() => card?.focus({ preventScroll: true }));
+}
+
 const isArtifactCall = (part: Part): part is ToolPart => part.type === 'tool-generate_artifact';
 
 export const artifactCallsOf = (messages: readonly Message[]): ToolPart[] =>

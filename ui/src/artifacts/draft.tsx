@@ -22,7 +22,7 @@ export function Draft({ call, onStop }: { call: ToolPart; onStop: (() => Promise
       <PanelHead type={type} title={title}>
         {stop && (
           <>
-            <span className="hint shimmer">Writing…</span>
+            <span className="hint shimmer wide-only">Writing…</span>
             <ActionButton small icon={Square} action={stop}>
               Stop writing
             </ActionButton>

@@ -1,7 +1,9 @@
-import { Wrench } from 'lucide-react';
+import { Play, ShieldQuestion, Wrench } from 'lucide-react';
 import { useState } from 'react';
 import type { Artifact } from '../../../src/artifacts/types.ts';
 import { ActionButton } from '../components/action-button.tsx';
+import { Button } from '../components/button.tsx';
+import { Empty } from '../components/loaded.tsx';
 import { Notice } from '../components/notice.tsx';
 import { requestJson } from '../lib/api.ts';
 import { theme } from '../lib/preferences.ts';
@@ -13,6 +15,26 @@ import { PreviewFrame } from './preview-frame.tsx';
 
 /** A model composed every link of a document, so each is shown before it opens. */
 const NO_LINK_IS_CHECKED = { checked: [], pending: false };
+
+/**
+ * A CSP does not govern WebRTC or name look-ups. The frame's Connection-Allowlist header does, but a page cannot ask
+ * whether its browser obeys it. This is the first Chromium in which the tests showed so.
+ */
+const isFrameSealed = (): boolean => Number(/\b(?:Headless)?Chrome\/(\d+)/.exec(navigator.userAgent)?.[1]) >= 156;
+
+function Consent({ onRun }: { onRun(): void }) {
+  const action = (
+    <Button variant="primary" icon={Play} onClick={onRun}>
+      Run the preview
+    </Button>
+  );
+  return (
+    <Empty icon={ShieldQuestion} title="Made after reading outside content" action={action}>
+      It cannot reach your account or load anything. But this browser may not keep a hostile script from signalling what
+      the artifact holds to someone else.
+    </Empty>
+  );
+}
 
 function useDark(): boolean {
   const chosen = useStore(theme);
@@ -51,6 +73,7 @@ function Fault({ artifact, error, onRepaired }: FaultProps & { error: string }) 
 export function Preview({ artifact, onRepaired, ...handlers }: FaultProps & { onEscape(): void; onRetry(): void }) {
   const { type, content } = artifact;
   const [error, setError] = useState<string>();
+  const [allowed, setAllowed] = useState(!artifact.untrusted || isFrameSealed());
   // Only a diagram follows the theme; the others are written for a white page.
   const dark = useDark() && type === 'mermaid';
 
@@ -64,6 +87,7 @@ export function Preview({ artifact, onRepaired, ...handlers }: FaultProps & { on
       </div>
     );
   }
+  if (!allowed) return <Consent onRun={() => setAllowed(true)} />;
   const keepFirst = (message: string) => setError((first) => first || message);
   return (
     <>
