@@ -1,10 +1,19 @@
 import type { Page } from 'playwright-core';
 import { expect, it } from 'vitest';
+import { PASSWORD, signUp } from '../support/test-accounts.ts';
 import { createClient, startTestServer } from '../support/test-server.ts';
-import { ask, button, composer, describeInBrowser, expectAccessible, expectText, openFromMenu } from './browser.ts';
+import {
+  ask,
+  button,
+  composer,
+  describeInBrowser,
+  downloadedBy,
+  expectAccessible,
+  expectText,
+  openFromMenu,
+} from './browser.ts';
 
 const EMAIL = 'member@example.com';
-const PASSWORD = 'a long enough password';
 
 /** The secret that the open dialog hands over. */
 async function takeSecret(page: Page): Promise<string> {
@@ -13,8 +22,8 @@ async function takeSecret(page: Page): Promise<string> {
   return secret;
 }
 
-async function signIn(page: Page, password: string) {
-  await page.getByLabel('Email').fill(EMAIL);
+async function signIn(page: Page, password: string, email = EMAIL) {
+  await page.getByLabel('Email').fill(email);
   await page.getByLabel('Password').fill(password);
   await button(page, 'Sign in').click();
 }
@@ -98,6 +107,30 @@ describeInBrowser('accounts in the browser', (open) => {
     await button(page.getByRole('dialog'), 'Revoke').click();
 
     await expect.poll(() => statusOf('/api/tools')).toBe(401);
+  });
+
+  it('exports and deletes an account, by its holder or by the owner', async () => {
+    const server = await startTestServer();
+    const [leaver] = await Promise.all([signUp(server, 'leaver'), signUp(server, 'other')]);
+    const page = await open(server.url);
+    await signIn(page, PASSWORD, leaver.email);
+    await ask(page, 'A note of mine');
+    await openFromMenu(page, 'Account');
+    expect(await downloadedBy(button(page, 'Export everything'))).toContain('A note of mine');
+
+    await button(page, 'Delete your account').click();
+    await page.getByLabel('to confirm').fill('erase');
+    await button(page, 'Erase for good').click();
+    await button(page, 'Sign in').waitFor();
+
+    await page.goto(await server.signInLink());
+    await openFromMenu(page, 'People');
+    await button(page, 'Options for other').click();
+    await page.getByRole('menuitem', { name: 'Delete' }).click();
+    await button(page, 'Delete').click();
+    await expect
+      .poll(async () => (await server.owner.get('/api/admin/users')).items)
+      .toMatchObject([{ tier: 'owner' }]);
   });
 
   it('lets a guest chat, warns as their messages run out, and offers to sign in', async () => {

@@ -8,6 +8,7 @@ import { Page } from '../shell/page.tsx';
 import { ProfileSection } from './profile.tsx';
 import { QuotaSection } from './quota.tsx';
 import { TokensSection } from './tokens.tsx';
+import { YourDataSection } from './your-data.tsx';
 import './accounts.css';
 
 function Account() {
@@ -20,6 +21,7 @@ function Account() {
           <ProfileSection user={user} onChanged={() => Promise.all([account.reload(), refresh()])} />
           {!user.methods.includes('oidc') && <TokensSection />}
           {user.tier !== 'owner' && <QuotaSection tierEndsAt={user.tierEndsAt} />}
+          <YourDataSection />
         </>
       )}
     </Loaded>

@@ -1,4 +1,4 @@
-import { Ban, Gauge, KeyRound, UserCheck } from 'lucide-react';
+import { Ban, Gauge, KeyRound, Trash2, UserCheck } from 'lucide-react';
 import { useState } from 'react';
 import { FormDialog } from '../components/dialog.tsx';
 import { TextField } from '../components/field.tsx';
@@ -38,6 +38,7 @@ function TierDialog({ user, save, onClose }: { user: User; save(changes: object)
 
 export function UserRow({ user, onChanged }: { user: User; onChanged(): Promise<unknown> }) {
   const [changingTier, setChangingTier] = useState(false);
+  const [deleting, setDeleting] = useState(false);
   const [resetLink, setResetLink] = useState<string>();
   const path = `/api/admin/users/${encodeURIComponent(user.id)}`;
   const save = (body: object) => request(path, { method: 'PATCH', body }).then(onChanged);
@@ -73,9 +74,23 @@ export function UserRow({ user, onChanged }: { user: User; onChanged(): Promise<
           >
             {user.suspended ? 'Lift the suspension' : 'Suspend'}
           </MenuItem>
+          <MenuItem icon={Trash2} danger onSelect={() => setDeleting(true)}>
+            Delete
+          </MenuItem>
         </RowMenu>
       )}
       {changingTier && <TierDialog user={user} save={save} onClose={() => setChangingTier(false)} />}
+      {deleting && (
+        <FormDialog
+          title={`Delete ${user.name}?`}
+          submitLabel="Delete"
+          danger
+          onSubmit={() => request(path, { method: 'DELETE' }).then(onChanged)}
+          onClose={() => setDeleting(false)}
+        >
+          <p>The account and all of its data are erased. This cannot be undone.</p>
+        </FormDialog>
+      )}
       {resetLink && (
         <SecretDialog title="Password link" secret={resetLink} onClose={() => setResetLink(undefined)}>
           With it, {user.name} can set a new password, once.

@@ -22,3 +22,9 @@ export const hasLogin = ({ user }: Session): boolean => !user.id.startsWith('gue
 export const isOwner = ({ user }: Session): boolean => user.tier === 'owner';
 
 export const isMember = ({ user }: Session): boolean => user.tier !== 'guest';
+
+/** Loads the app anew, which leaves nothing of this person's in the page or among the drafts. */
+export function startAfresh(): void {
+  location.assign('/');
+  sessionStorage.clear();
+}

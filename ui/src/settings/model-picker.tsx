@@ -53,7 +53,7 @@ export function ModelPicker({ onClose }: { onClose(): void }) {
           )}
         </Loaded>
         <p className="hint">
-          The choice holds for everyone on this server. <Link href="/settings">Change the provider</Link>
+          It holds for everyone here. <Link href="/settings">Change the provider</Link>
         </p>
       </div>
     </Modal>

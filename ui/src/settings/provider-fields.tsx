@@ -55,6 +55,8 @@ export function ProviderFields({ service, view, values, models, onChange }: Prov
         <TextField
           label={preset?.needsKey ? 'API key' : 'API key (optional)'}
           type="password"
+          // Otherwise a browser fills in the saved login, which would then be sent to the provider.
+          autoComplete="new-password"
           required={preset?.needsKey && !keyStored}
           placeholder={keyStored ? 'Stored. Type to replace it.' : undefined}
           hint="Stored encrypted and never shown again."

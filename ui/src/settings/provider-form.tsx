@@ -1,4 +1,3 @@
-import { PlugZap } from 'lucide-react';
 import { type MouseEvent, useState } from 'react';
 import { Button } from '../components/button.tsx';
 import { FormDialog } from '../components/dialog.tsx';
@@ -76,7 +75,7 @@ function ProviderForm({ service, view, onChanged }: ProviderFormProps) {
         </Button>
       )}
       {service.verdict && (
-        <Button icon={PlugZap} busy={testing.busy} onClick={test}>
+        <Button busy={testing.busy} onClick={test}>
           Test connection
         </Button>
       )}

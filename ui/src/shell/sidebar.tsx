@@ -6,18 +6,13 @@ import { attempt } from '../components/toast.tsx';
 import { request } from '../lib/api.ts';
 import { humanize } from '../lib/format.ts';
 import { Link, navigate, route } from '../lib/router.tsx';
-import { hasLogin, useSession } from '../lib/session.ts';
+import { hasLogin, startAfresh, useSession } from '../lib/session.ts';
 import { useStore } from '../lib/store.ts';
 import { ConversationList } from './conversation-list.tsx';
 import { ConversationSearch } from './conversation-search.tsx';
 import { pagesFor } from './pages.ts';
 
-async function signOut() {
-  await request('/api/sign-out', { method: 'POST' });
-  // A fresh page leaves nothing of this person's in memory.
-  location.assign('/');
-  sessionStorage.clear();
-}
+const signOut = () => request('/api/sign-out', { method: 'POST' }).then(startAfresh);
 
 function AccountMenu() {
   const session = useSession();
