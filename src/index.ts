@@ -9,5 +9,7 @@ export { defineTool, type Effect, type Tool, type ToolContext, type ToolDefiniti
 export type { CallResult, Gate, GateRequest } from './gate/types.ts';
 export { sanitize } from './sanitize/index.ts';
 export type { Finding, Sanitization, SanitizeOptions, SanitizeResult } from './sanitize/types.ts';
+export type { HeaderGrade } from './scan/headers/describe.ts';
+export { gradeHeaders } from './scan/headers/index.ts';
 export { scanMcpConfig } from './scan/mcp/index.ts';
 export type { McpFinding, McpScanOptions, McpScanResult } from './scan/mcp/types.ts';

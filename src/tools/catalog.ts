@@ -8,6 +8,7 @@ import { manageMemoryTool } from './manage-memory.ts';
 import { memoryTools } from './memory.ts';
 import { planTool } from './plan.ts';
 import { readerTools } from './readers.ts';
+import { reviewTools } from './review/index.ts';
 import { sanitizeTool } from './sanitize.ts';
 import { searchTool } from './search.ts';
 import type { AppServices } from './services.ts';
@@ -18,6 +19,7 @@ export function allTools(settings: Settings, services: AppServices): Tool[] {
     sanitizeTool,
     attachmentTool(services),
     planTool,
+    ...reviewTools(settings),
     generateArtifactTool(services),
     searchTool(services),
     generateImageTool(settings, services),

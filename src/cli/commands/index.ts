@@ -1,10 +1,12 @@
 import type { Command } from 'commander';
 import type { Run } from '../terminal.ts';
 import { addApprovals } from './approvals.ts';
+import { addAssess } from './assess.ts';
 import { addAudit } from './audit.ts';
 import { addBackup } from './backup.ts';
 import { addDoctor } from './doctor.ts';
 import { addFetch } from './fetch.ts';
+import { addHeaders } from './headers.ts';
 import { addLink } from './link.ts';
 import { addMcp } from './mcp.ts';
 import { addPins } from './pins.ts';
@@ -23,6 +25,8 @@ export const COMMANDS: readonly ((program: Command, run: Run) => void)[] = [
   addFetch,
   addSanitize,
   addScan,
+  addHeaders,
+  addAssess,
   addApprovals,
   addPins,
   addAudit,
