@@ -1,8 +1,10 @@
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'vite';
+import { listLicenses } from './sandbox/list-licenses.mjs';
 
 export default defineConfig({
   plugins: [react()],
+  worker: { plugins: () => [listLicenses()] },
   build: {
     outDir: '../dist/ui',
     emptyOutDir: true,
