@@ -142,7 +142,13 @@ describeInBrowser('artifacts in the browser', (open) => {
   }, 120_000);
 
   it('fills a phone, and keeps what had arrived when it is stopped', async () => {
-    const { page, panel, make } = await openStudio(open, PHONE);
+    const { page, panel, preview, make } = await openStudio(open, PHONE);
+    await make({ type: 'react', title: 'Ferry crossings' }, app('#ff0000'));
+    await expect.poll(() => preview.locator('.recharts-bar-rectangle').count()).toBe(2);
+    await expectAccessible(page);
+    await preview.getByRole('textbox').press('Escape');
+    await panel.waitFor({ state: 'detached' });
+
     await make({ type: 'html', title: 'Tides' }, { text: '<h1>Half a page', pause: hold().pause });
     await button(panel, 'Stop writing').click();
     await expectText(panel).toMatch(/stopped.*Half a page/s);
