@@ -1,6 +1,7 @@
 import { X509Certificate } from 'node:crypto';
 import { once } from 'node:events';
 import { isIP } from 'node:net';
+import { setImmediate } from 'node:timers/promises';
 import { checkServerIdentity, connect, type DetailedPeerCertificate, type SecureVersion } from 'node:tls';
 import { fail, ok, type Result } from '../base/failure.ts';
 import { shorten } from '../base/text.ts';
@@ -95,6 +96,8 @@ async function shakeHands(dial: Dial, target: TlsTarget, version: SecureVersion)
     return ok(signal.aborted || isOurs ? 'unknown' : 'refused');
   }
   const leaf = socket.getPeerCertificate(true);
+  // Until the next turn this is inside OpenSSL's callback, and Node crashes if the connection under it closes there.
+  await setImmediate();
   return ok({
     chain: chainOf(leaf),
     chainError: socket.authorized ? undefined : String(socket.authorizationError),
