@@ -37,7 +37,7 @@ describe("a user's data", () => {
       .filter(({ name, columns }) => !known.includes(name) && !columns.some((column) => column.name === 'user_id'))
       .map(({ name }) => name)
       .filter((name) => !name.startsWith('memory_index'));
-    expect(unowned.sort()).toEqual(['quota_counters', 'schema_migrations', 'tool_pins', 'vault']);
+    expect(unowned.sort()).toEqual(['quota_counters', 'schema_migrations', 'telegram_updates', 'tool_pins', 'vault']);
   });
 
   it('is exported whole, without credentials, and erased without breaking the audit chain', async () => {

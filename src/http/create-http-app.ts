@@ -5,6 +5,7 @@ import { cors } from 'hono/cors';
 import { z } from 'zod';
 import type { App } from '../app.ts';
 import { fail, unexpected } from '../base/failure.ts';
+import type { TelegramBot } from '../telegram/bot.ts';
 import { authenticate } from './authenticate.ts';
 import { limitBodies, limitRequests, limitStreams } from './capacity.ts';
 import { type Env, refuse } from './context.ts';
@@ -29,6 +30,7 @@ import { operationsRoutes } from './routes/operations.ts';
 import { imageSettingsRoutes, searchSettingsRoutes } from './routes/provider-settings.ts';
 import { quotaRoutes } from './routes/quota.ts';
 import { sessionRoutes } from './routes/session.ts';
+import { telegramRoutes, telegramWebhook } from './routes/telegram.ts';
 import { tokenRoutes } from './routes/tokens.ts';
 import { toolRoutes } from './routes/tools.ts';
 import { uiRoutes } from './routes/ui.ts';
@@ -65,7 +67,7 @@ function logRequests({ logger }: App): MiddlewareHandler<Env> {
   };
 }
 
-export function createHttpApp(app: App): Hono<Env> {
+export function createHttpApp(app: App, bot?: TelegramBot): Hono<Env> {
   const { settings } = app;
   const http = new Hono<Env>();
 
@@ -77,6 +79,7 @@ export function createHttpApp(app: App): Hono<Env> {
   }
 
   http.route('/', authRoutes(app));
+  http.route('/', telegramWebhook(app, bot));
   const inFlight = limitBodies();
   for (const [path, megabytes] of Object.entries(MAX_BODY_MB)) {
     const tooLarge = fail('validation', `The body is larger than ${megabytes} MB. Send less.`, { status: 413 });
@@ -100,6 +103,7 @@ export function createHttpApp(app: App): Hono<Env> {
   http.route('/api/memories', memoryRoutes(app));
   http.route('/api/jobs', jobRoutes(app));
   http.route('/api/artifacts', artifactRoutes(app));
+  http.route('/api/telegram', telegramRoutes(app, bot));
   http.route('/api/grants', grantRoutes(app));
   http.route('/api/audit', auditRoutes(app));
   http.route('/api/settings/model', modelSettingsRoutes(app));

@@ -19,8 +19,9 @@ const STALLED_MS = 15 * 60_000;
 const KEEP_ALIVE_MS = 75_000;
 
 export async function serveHttp(app: App): Promise<HttpServer> {
-  const { host, port } = app.settings;
-  const server = createServer(getRequestListener(createHttpApp(app).fetch));
+  const { host, port, telegramToken } = app.settings;
+  const bot = telegramToken ? (await import('../telegram/bot.ts')).createTelegramBot(app, telegramToken) : undefined;
+  const server = createServer(getRequestListener(createHttpApp(app, bot).fetch));
   server.timeout = STALLED_MS;
   server.keepAliveTimeout = KEEP_ALIVE_MS;
   try {
@@ -30,13 +31,15 @@ export async function serveHttp(app: App): Promise<HttpServer> {
     const address = `${isIPv6(host) ? `[${host}]` : host}:${port}`;
     throw new SetupError(`Cannot listen on ${address}: ${problem}. Set POSTERN_PORT or POSTERN_HOST.`, { cause });
   }
+  bot?.start();
 
   return {
     port: (server.address() as AddressInfo).port,
     async close(drainMs = 0) {
       const deadline = performance.now() + drainMs;
       const closed = new Promise((resolve) => server.close(resolve));
-      await Promise.all([app.scheduler.stop(), app.agent.close(drainMs)]);
+      const ended = Promise.all([app.scheduler.stop(), app.agent.close(drainMs)]);
+      await Promise.all([ended, bot?.close(ended)]);
       const sweep = setInterval(() => server.closeIdleConnections(), 20);
       const force = setTimeout(
         () => server.closeAllConnections(),

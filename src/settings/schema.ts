@@ -60,6 +60,15 @@ export const settingsSchema = z.object({
   oidcAudience: list(z.string()).default([]),
   oidcJwksUrl: httpUrl.optional(),
   sensitivity: z.enum(['low', 'medium', 'high']).default('medium'),
+  telegramToken: z
+    .string()
+    .regex(/^[\w:-]+$/, 'must be the token that @BotFather gave')
+    .optional(),
+  telegramApiUrl: httpUrl.default('https://api.telegram.org'),
+  telegramWebhookSecret: z
+    .string()
+    .regex(/^[\w-]{1,256}$/, 'may have up to 256 letters, digits, _ and -')
+    .optional(),
   piiSkipTypes: list(z.string().toLowerCase().pipe(z.enum(PERSONAL_DATA_TYPES))).default([]),
   piiAllowValues: list(z.string()).default([]),
   rules: json(z.array(ruleSchema)).default([]),
@@ -87,6 +96,8 @@ export const SECRET_SETTINGS = [
   'databaseUrl',
   'githubClientSecret',
   'modelKey',
+  'telegramToken',
+  'telegramWebhookSecret',
   'tavilyKey',
   'imageKey',
 ] as const satisfies (keyof Settings)[];

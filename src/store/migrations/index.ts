@@ -8,6 +8,7 @@ import { initial } from './initial.ts';
 import { jobs } from './jobs.ts';
 import { memories } from './memories.ts';
 import { pins } from './pins.ts';
+import { telegram } from './telegram.ts';
 
 /** Applied in this order. A released migration is never changed or renamed: add another. */
 export const MIGRATIONS: Record<string, (schema: SchemaModule, db: Database) => Promise<void>> = {
@@ -19,4 +20,5 @@ export const MIGRATIONS: Record<string, (schema: SchemaModule, db: Database) => 
   '006-jobs': jobs,
   '007-artifacts': artifacts,
   '008-images': images,
+  '009-telegram': telegram,
 };
