@@ -5,7 +5,7 @@ import { fileURLToPath } from 'node:url';
 
 /** From the top. Folders on one line may import each other, but not in a circle. */
 const LAYERS = [
-  ['index.ts', 'cli', 'http', 'mcp', 'telegram'],
+  ['index.ts', 'cli', 'http', 'lambda', 'mcp', 'telegram'],
   ['app.ts'],
   ['agent'],
   ['tools'],

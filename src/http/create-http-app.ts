@@ -1,14 +1,12 @@
-import { randomUUID } from 'node:crypto';
-import { Hono, type MiddlewareHandler } from 'hono';
-import { bodyLimit } from 'hono/body-limit';
+import type { Hono } from 'hono';
 import { cors } from 'hono/cors';
 import { z } from 'zod';
 import type { App } from '../app.ts';
-import { fail, unexpected } from '../base/failure.ts';
 import type { TelegramBot } from '../telegram/bot.ts';
 import { authenticate } from './authenticate.ts';
+import { bareHttpApp, limitBody } from './bare-http-app.ts';
 import { limitBodies, limitRequests, limitStreams } from './capacity.ts';
-import { type Env, refuse } from './context.ts';
+import type { Env } from './context.ts';
 import { about } from './describe-route.ts';
 import { openApi } from './openapi.ts';
 import { checkOrigin } from './origin-check.ts';
@@ -35,7 +33,6 @@ import { tokenRoutes } from './routes/tokens.ts';
 import { toolRoutes } from './routes/tools.ts';
 import { uiRoutes } from './routes/ui.ts';
 import { userDataRoutes } from './routes/user-data.ts';
-import { securityHeaders } from './security-headers.ts';
 
 /** A message may carry files, in base64. */
 const MAX_BODY_MB = { '/chat': 16, '/mcp': 2, '/api/*': 2 };
@@ -48,30 +45,10 @@ const EXPOSED_HEADERS = [
   'X-RateLimit-Reset',
 ];
 
-function logRequests({ logger }: App): MiddlewareHandler<Env> {
-  return async (c, next) => {
-    const requestId = randomUUID();
-    const started = performance.now();
-    c.set('requestId', requestId);
-    await next();
-    c.res.headers.set('X-Request-Id', requestId);
-    const { failure } = c.var;
-    const { method, path } = c.req;
-    const fields = { requestId, method, path, status: c.res.status, ms: Math.round(performance.now() - started) };
-    if (!failure) logger.debug(fields, 'request');
-    else
-      logger[failure.status >= 500 ? 'error' : 'info'](
-        { ...fields, why: failure.message, cause: failure.cause },
-        'request refused',
-      );
-  };
-}
-
 export function createHttpApp(app: App, bot?: TelegramBot): Hono<Env> {
   const { settings } = app;
-  const http = new Hono<Env>();
+  const http = bareHttpApp(app);
 
-  http.use(logRequests(app), securityHeaders(settings));
   http.route('/', operationsRoutes(app));
   http.use(limitRequests(settings.limits), checkOrigin(settings));
   if (settings.corsOrigins.length > 0) {
@@ -82,9 +59,7 @@ export function createHttpApp(app: App, bot?: TelegramBot): Hono<Env> {
   http.route('/', telegramWebhook(app, bot));
   const inFlight = limitBodies();
   for (const [path, megabytes] of Object.entries(MAX_BODY_MB)) {
-    const tooLarge = fail('validation', `The body is larger than ${megabytes} MB. Send less.`, { status: 413 });
-    const maxSize = megabytes << 20;
-    http.use(path, authenticate(app), inFlight(maxSize), bodyLimit({ maxSize, onError: (c) => refuse(c, tooLarge) }));
+    http.use(path, authenticate(app), inFlight(megabytes << 20), limitBody(megabytes));
   }
   const streams = limitStreams(settings.limits);
   for (const path of ['/chat', '/api/conversations/:id/stream', '/api/conversations/:id/regenerate'])
@@ -115,10 +90,5 @@ export function createHttpApp(app: App, bot?: TelegramBot): Hono<Env> {
   );
   http.route('/', artifactFrameRoutes());
   http.route('/', uiRoutes());
-
-  http.notFound((c) =>
-    refuse(c, fail('validation', 'There is no such route. Check the method and path.', { status: 404 })),
-  );
-  http.onError((cause, c) => refuse(c, unexpected(cause)));
   return http;
 }
