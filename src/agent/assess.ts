@@ -97,7 +97,8 @@ export async function assess(address: string, assessor: Assessor): Promise<Resul
   const { gathered, failures, leaveOut, take } = createSteps(assessor);
 
   const headers = await take<SiteHeaders>(STEPS.headers, ['analyze_headers', { url: url.href }]);
-  if (url.protocol === 'https:' && url.port === '') {
+  const hasPlainTwin = url.protocol === 'https:' && url.port === '';
+  if (hasPlainTwin) {
     const plain = { url: `http://${url.host}/`, method: 'HEAD' };
     await take(STEPS.redirect, ['web_request', plain], redirectFindings);
   }
@@ -116,8 +117,8 @@ export async function assess(address: string, assessor: Assessor): Promise<Resul
   const { findings, checked, notChecked } = gathered;
   const [first] = failures;
   if (first && checked.length === 0) return fail(first.type, `Nothing could be checked. ${first.message}`);
-  const sawRedirect = url.protocol === 'http:' || checked.includes(STEPS.redirect);
-  const beyondHeaders = (headers?.notChecked ?? []).filter((item) => item !== REDIRECT_NOT_CHECKED || !sawRedirect);
+  const triedHttp = url.protocol === 'http:' || hasPlainTwin;
+  const beyondHeaders = (headers?.notChecked ?? []).filter((item) => item !== REDIRECT_NOT_CHECKED || !triedHttp);
   const summary = summarize(headers, checked);
   return ok({ site: url.href, summary, findings, notChecked: [...notChecked, ...beyondHeaders] });
 }

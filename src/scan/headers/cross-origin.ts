@@ -1,23 +1,28 @@
 import { type Answer, faulted, type Outcome, passed, worstOf } from './check.ts';
 import type { HeaderMap } from './header-map.ts';
-import { CSP, isAnyHost, policiesOf } from './policy.ts';
+import { CSP, isAnyHost, policiesOf, wronglyRepeated } from './policy.ts';
 
 const ALLOW_ORIGIN = 'Access-Control-Allow-Origin';
 const ALLOW_CREDENTIALS = 'Access-Control-Allow-Credentials';
 
-export function checkFraming({ headers }: Answer): Outcome {
-  const lists = policiesOf(headers).flatMap(({ directives }) => {
-    const sources = directives.get('frame-ancestors');
-    return sources ? [sources] : [];
-  });
-  // Where frame-ancestors is set, a browser ignores X-Frame-Options.
-  if (lists.some((sources) => !sources.some(isAnyHost))) return passed(5);
-  if (lists[0]) return faulted('framing-open', `${CSP}: frame-ancestors ${lists[0].join(' ')}`, 5);
+function checkFrameOptions(headers: HeaderMap): Outcome {
   const evidence = headers.quote('X-Frame-Options');
   const value = [...new Set(headers.items('X-Frame-Options'))].join();
   if (value === 'deny' || value === 'sameorigin') return passed();
   if (value === '') return faulted('framing-missing', evidence, -20);
   return faulted('framing-invalid', evidence, value.startsWith('allow-from') ? 0 : -20);
+}
+
+export function checkFraming({ headers }: Answer): Outcome {
+  const policies = policiesOf(headers).filter(({ directives }) => directives.has('frame-ancestors'));
+  if (policies.length === 0) return checkFrameOptions(headers);
+  // The scale gives a malformed policy no credit. A browser still obeys it, and then ignores X-Frame-Options.
+  const points = policies.some((policy) => wronglyRepeated(policy).length === 0)
+    ? 5
+    : checkFrameOptions(headers).points;
+  const lists = policies.map(({ directives }) => directives.get('frame-ancestors') ?? []);
+  const isOpen = lists.every((sources) => sources.some(isAnyHost));
+  return isOpen ? faulted('framing-open', `${CSP}: frame-ancestors ${lists[0]?.join(' ')}`, points) : passed(points);
 }
 
 function checkAllowedOrigin(headers: HeaderMap, stranger?: string): Outcome {

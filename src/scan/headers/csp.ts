@@ -1,10 +1,9 @@
 import type { HeaderFault } from './advice.ts';
 import { type Answer, faulted, type Outcome } from './check.ts';
 import { evaluatePolicy } from './csp-evaluator.ts';
-import { CSP, isAnyHost, type Policy, policiesOf } from './policy.ts';
+import { CSP, isAnyHost, type Policy, policiesOf, wronglyRepeated } from './policy.ts';
 
 const PASSIVE = ['img-src', 'media-src'];
-const MAY_REPEAT = ['report-uri', 'report-to'];
 const MAX_POLICIES = 20;
 
 const isProof = (source: string): boolean => /^'(?:nonce|sha256|sha384|sha512)-/.test(source);
@@ -40,7 +39,7 @@ function weaknessesOf(policy: Policy, isHttps: boolean): [HeaderFault, number, s
   const others = [...policy.directives].flatMap(([name, sources]) =>
     name === script.name || PASSIVE.includes(name) ? [] : { name, sources },
   );
-  const repeated = policy.repeated.filter((name) => !MAY_REPEAT.includes(name)).map((name) => `${name} is repeated`);
+  const repeated = wronglyRepeated(policy).map((name) => `${name} is repeated`);
   const unproven = script.sources.some(isProof) ? [] : matching([script], (source) => source === "'strict-dynamic'");
   return [
     ['csp-invalid', -25, [...repeated, ...unproven]],

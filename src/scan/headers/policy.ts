@@ -27,5 +27,9 @@ export function policiesOf(headers: HeaderMap): Policy[] {
   return texts.map((text) => parsePolicy(text.trim())).filter(({ directives }) => directives.size > 0);
 }
 
+export function wronglyRepeated({ repeated }: Policy): string[] {
+  return repeated.filter((name) => name !== 'report-uri' && name !== 'report-to');
+}
+
 /** Whether a source stands for any host at all. */
 export const isAnyHost = (source: string): boolean => /^(?:\*|ftp:|https?:(?:\/\/\*(?:\.\*)?)?)$/.test(source);
