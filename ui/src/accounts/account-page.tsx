@@ -7,6 +7,7 @@ import type { User } from '../lib/wire.ts';
 import { Page } from '../shell/page.tsx';
 import { ProfileSection } from './profile.tsx';
 import { QuotaSection } from './quota.tsx';
+import { TelegramSection } from './telegram.tsx';
 import { TokensSection } from './tokens.tsx';
 import { YourDataSection } from './your-data.tsx';
 import './accounts.css';
@@ -20,6 +21,7 @@ function Account() {
         <>
           <ProfileSection user={user} onChanged={() => Promise.all([account.reload(), refresh()])} />
           {!user.methods.includes('oidc') && <TokensSection />}
+          <TelegramSection />
           {user.tier !== 'owner' && <QuotaSection tierEndsAt={user.tierEndsAt} />}
           <YourDataSection />
         </>

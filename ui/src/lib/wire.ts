@@ -6,6 +6,7 @@ export type * from '../../../src/http/api-types.ts';
 export type * from '../../../src/jobs/types.ts';
 export type * from '../../../src/memory/types.ts';
 export type * from '../../../src/providers/types.ts';
+export type * from '../../../src/telegram/types.ts';
 
 export interface ToolPart {
   type: `tool-${string}`;
