@@ -1,5 +1,6 @@
 import type { Page } from 'playwright-core';
 import { expect, it } from 'vitest';
+import { startBotApi } from '../support/bot-api.ts';
 import { PASSWORD, signUp } from '../support/test-accounts.ts';
 import { createClient, startTestServer } from '../support/test-server.ts';
 import {
@@ -131,6 +132,24 @@ describeInBrowser('accounts in the browser', (open) => {
     await expect
       .poll(async () => (await server.owner.get('/api/admin/users')).items)
       .toMatchObject([{ tier: 'owner' }]);
+  });
+
+  it('links Telegram by a code, and unlinks it', async () => {
+    const bot = await startBotApi();
+    const { owner, signInLink } = await startTestServer({ env: bot.env });
+    const page = await open(await signInLink());
+    await openFromMenu(page, 'Account');
+    const section = page.getByRole('region', { name: 'Telegram' });
+    await button(section, 'Link Telegram').click();
+    const command = await section.locator('code').innerText();
+    await expectAccessible(page);
+
+    bot.push(bot.message(7, command));
+
+    await button(section, 'Unlink Telegram').click();
+    await button(page, 'Unlink').click();
+    await button(section, 'Link Telegram').waitFor();
+    expect((await owner.get('/api/telegram')).link).toBeNull();
   });
 
   it('lets a guest chat, warns as their messages run out, and offers to sign in', async () => {
