@@ -8,6 +8,7 @@ import { VERSION } from '../base/version.ts';
 import { UI_FOLDER } from '../http/routes/ui.ts';
 import { checkModel } from '../providers/check-model.ts';
 import { describePlace } from '../store/open-database.ts';
+import { checkProbes } from '../tools/probes/check-probes.ts';
 import { findBrowser } from '../web/browser/find-browser.ts';
 import { planChatServers } from './chat-servers.ts';
 import { readSettings, startApp } from './open.ts';
@@ -50,6 +51,8 @@ const CHECKS: Record<string, (app: App, terminal: Terminal) => Finding | Promise
     if (browser !== undefined && browser !== 'off') return ['fail', 'POSTERN_BROWSER does not name a program'];
     return ['note', 'none: pages that need JavaScript are read without it. Install Chromium, or set POSTERN_BROWSER'];
   },
+
+  sandbox: ({ settings }) => checkProbes(settings),
 
   async 'MCP servers'({ settings }, terminal) {
     const planned = await planChatServers(terminal, settings);

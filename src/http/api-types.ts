@@ -75,9 +75,3 @@ export interface ConversationDetail extends ConversationItem {
   running: boolean;
   messages: UiMessage[];
 }
-
-export interface ModelSettingsView {
-  current: { provider: string; baseUrl: string; model: string; hasKey: boolean } | null;
-  locked: boolean;
-  providers: readonly { id: string; label: string; baseUrl: string; needsKey: boolean }[];
-}

@@ -5,6 +5,7 @@ import { parseOrKeep } from '../base/json.ts';
 import { limitsSchema } from '../gate/limits.ts';
 import { ruleSchema } from '../gate/policy/rules.ts';
 import { IMAGE_PRESETS, idsOf, MODEL_PRESETS } from '../providers/presets.ts';
+import { SANDBOX_KINDS } from '../sandbox/types.ts';
 import { PERSONAL_DATA_TYPES } from '../sanitize/pii/types.ts';
 import { parseHostList } from '../web/host-list.ts';
 import { parseScope } from '../web/scope.ts';
@@ -14,6 +15,10 @@ import { flag, httpUrl, integer, list, parsedBy } from './fields.ts';
 /** JSON text in the environment, or the value itself in the config file. */
 const json = <Schema extends z.ZodType>(schema: Schema) =>
   z.preprocess((value) => (typeof value === 'string' ? parseOrKeep(value) : value), schema);
+
+const server = parsedBy(parseHostList)
+  .refine((hosts) => hosts.length === 1, 'must be one host or host:port')
+  .transform(([host]) => host);
 
 /** Every setting. `modelUrl` is read from POSTERN_MODEL_URL, and so on. */
 export const settingsSchema = z.object({
@@ -42,6 +47,10 @@ export const settingsSchema = z.object({
   allowHosts: parsedBy(parseHostList).default([]),
   allowHostsFor: z.enum(TIERS).default('owner'),
   scope: parsedBy(parseScope).default([]),
+  sandbox: z.enum(SANDBOX_KINDS).default('bubblewrap'),
+  sandboxImage: z.string().default('postern-probes'),
+  dnsResolver: server.optional(),
+  whoisServer: server.optional(),
   browser: z.string().optional(),
   browserSandbox: flag.default(true),
   httpsProxy: z.string().optional(),

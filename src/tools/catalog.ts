@@ -7,6 +7,7 @@ import { jobTools } from './jobs.ts';
 import { manageMemoryTool } from './manage-memory.ts';
 import { memoryTools } from './memory.ts';
 import { planTool } from './plan.ts';
+import { probeTools } from './probes/index.ts';
 import { readerTools } from './readers.ts';
 import { reviewTools } from './review/index.ts';
 import { sanitizeTool } from './sanitize.ts';
@@ -19,6 +20,7 @@ export function allTools(settings: Settings, services: AppServices): Tool[] {
     sanitizeTool,
     attachmentTool(services),
     planTool,
+    ...probeTools(settings),
     ...reviewTools(settings),
     generateArtifactTool(services),
     searchTool(services),
