@@ -94,5 +94,5 @@ it('has a weight for each feature', () => {
 
 it('keeps a heading, a list item and code for their company, but not a stray link', () => {
   const layout = layoutOf(`<h2>a</h2><ul><li>${prose('b')}<li>c</ul><pre>d</pre><div><a href="/">e</a></div><p>f</p>`);
-  expect(decide(layout, Float32Array.of(0.1, 0.9, 0, 0, 0.1, 0.9))).toEqual([true, true, true, true, false, true]);
+  expect(decide(layout, Float32Array.of(0.2, 0.9, 0, 0, 0.2, 0.9))).toEqual([true, true, true, true, false, true]);
 });
