@@ -12,7 +12,7 @@ import TurndownService from 'turndown';
 import { extract, sanitize } from '../dist/index.js';
 
 const url = 'https://example.com/page';
-const WARM_UP_MS = 3000;
+const WARM_UP_MS = 6000;
 
 /** @param {number} seed */
 function generatePage(seed) {
@@ -56,7 +56,7 @@ const offline = () => Promise.reject(new Error('The benchmark makes no requests.
 /** @type {Record<string, (html: string) => unknown>} */
 const readers = {
   'htmlparser2, parsing only': (html) => new Parser({ onopentag() {}, ontext() {} }).end(html),
-  'Postern, not sanitized': (html) => extract(html, { url }),
+
   'Postern, sanitized': (html) => sanitize(extract(html, { url }).markdown),
   'Readability + jsdom + Turndown': (html) =>
     turndown.turndown(new Readability(toDom(html).window.document).parse()?.content ?? ''),

@@ -41,7 +41,14 @@ function toExample(saved) {
     blocks.map(({ text }) => text),
     saved.text,
   );
-  return { features: describeBlocks(layout).values, pools: findPools(layout), labels, mainWords, weight: saved.kind === 'article' ? ARTICLE_WEIGHT : 1, fold: foldOf(saved) };
+  return {
+    features: describeBlocks(layout).values,
+    pools: findPools(layout),
+    labels,
+    mainWords,
+    weight: saved.kind === 'article' ? ARTICLE_WEIGHT : 1,
+    fold: foldOf(saved),
+  };
 }
 
 /** F1 of the mean precision and the mean recall. @param {{ precision: number, recall: number }[]} results */

@@ -32,7 +32,16 @@ const NOT_A_NAME = /(?:^|\s)(?:tag|category|has|no|with|product_cat|product_tag)
 const MAY_NOT_BE_A_NAME = /(?:tag|category|has|no|with|cat)-|[:[]/;
 const MAX_NAMES_LENGTH = 300;
 /** The words that matter one by one, and not only by their group. */
-const LISTED_NAMES = new Set(['cookie', 'consent', 'contentinfo', 'complementary']);
+const LISTED_NAMES = new Set([
+  'cookie',
+  'consent',
+  'contentinfo',
+  'complementary',
+  'sidebar',
+  'menu',
+  'navbar',
+  'footer',
+]);
 
 type Named = Pick<Region, 'names' | 'groups'>;
 

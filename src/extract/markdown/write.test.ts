@@ -14,6 +14,7 @@ const writes = (cases: [name: string, html: string, expected: string][]) =>
 describe('text', () =>
   writes([
     ['headings', '<h1>A<br>b</h1><h3><a href="#c"><b>C</b></a></h3><h2> </h2>d', '# A b\n\n### C\n\nd'],
+    ['headings with a permalink or a subtitle', '<h2>One<span class=s>Two</span><a href=#a>¶</a></h2>', '## One Two'],
     ['emphasis', 'a<b> b <strong>c</strong> </b><i></i><em>d</em> <del>9</del>', 'a **b c** *d* ~~9~~'],
     ['emphasis across blocks', '<b><p>a</p><p>b</p></b>', '**a**\n\n**b**'],
     ['line breaks', 'a<br>b<br><br>c', 'a\nb\n\nc'],
@@ -102,6 +103,11 @@ describe('code', () =>
       'without line numbers',
       '<table><tr><td class=gutter><pre>1\n2</pre><td><pre>a\nb</pre></table>',
       '```\na\nb\n```',
+    ],
+    [
+      'as rows of a table',
+      '<table><tr><td class=blob-num>1<td class=blob-code>a |<tr><td class=blob-num>2<td class=blob-code>  b</table>',
+      '```\na |\n  b\n```',
     ],
     ['holding a fence', '<pre>```\na</pre>', '````\n```\na\n````'],
     ['inline', 'run<code> a*b </code>or <kbd>`</kbd>', 'run `a*b` or `` ` ``'],

@@ -5,6 +5,7 @@ import {
   collapseSpace,
   type Element,
   isReadable,
+  namesOf,
   rawText,
   type Text,
   type Visitor,
@@ -30,6 +31,7 @@ const BOXES = setOf('button img input label');
 const LAID_OUT = setOf('a bdi data del ins s small span strong time');
 const ENDS_WORD = /[\p{Ll}\d%):]/u;
 const STARTS_ANEW = /^[\p{Lu}\d$€£¥₹]/u;
+const PERMALINK = /^[#¶§\u200b]$/;
 const EXPONENT = /^(?:[-+−]?\d{1,3}|[a-z])$/;
 /** Deeper lists and quotations are written flat, and links past the budget as text, so that output stays bounded. */
 const MAX_INDENTS = 10;
@@ -44,6 +46,8 @@ interface Shared extends WriteOptions {
   linkBudget: number;
 }
 
+const holdsCode = (cell: Element | undefined): boolean => /code/i.test(namesOf(cell));
+
 class Writer implements Visitor {
   readonly lines: Lines;
   private readonly shared: Shared;
@@ -57,6 +61,7 @@ class Writer implements Visitor {
   private before = '';
   private hasLeft = false;
   private isAtSeam = false;
+  private isInHeading = false;
   private readonly endBlock = (): void => this.lines.endBlock();
   private readonly space = (): void => this.lines.space();
 
@@ -80,7 +85,7 @@ class Writer implements Visitor {
 
   enter(element: Element): boolean {
     if (!isReadable(element) || this.writeWhole(element)) return false;
-    this.isAtSeam ||= this.hasLeft && LAID_OUT.has(element.tag) && element.attributes.length > 0;
+    this.isAtSeam ||= (this.hasLeft || this.isInHeading) && LAID_OUT.has(element.tag) && element.attributes.length > 0;
     this.endings.push(BLOCKS.has(element.tag) ? this.openBlock(element) : this.openInline(element));
     return true;
   }
@@ -94,6 +99,7 @@ class Writer implements Visitor {
   private writeWhole(element: Element): boolean {
     const { tag } = element;
     if (tag === 'br') this.lines.lineBreak();
+    else if (tag === 'a') return this.isInHeading && element.children.length === 1 && PERMALINK.test(rawText(element));
     else if (tag === 'table') return this.lines.singleLine === 0 && this.writeTable(element);
     else if (PREFORMATTED.has(tag) || INLINE_CODE.has(tag)) this.writeCode(element);
     else
@@ -104,7 +110,7 @@ class Writer implements Visitor {
   private writeCode(element: Element): void {
     const code = codeText(element);
     if (!code) return;
-    const isBlock = PREFORMATTED.has(element.tag) || (code.includes('\n') && element.children.length > 1);
+    const isBlock = BLOCKS.has(element.tag) || (code.includes('\n') && element.children.length > 1);
     if (isBlock && this.lines.singleLine === 0) {
       this.lines.endBlock();
       const fence = fenceFor(code, 3);
@@ -121,6 +127,10 @@ class Writer implements Visitor {
   private writeTable(element: Element): boolean {
     const table = readDataTable(element);
     if (!table) return false;
+    if (table.rows.every(([first, ...rest]) => first && rest.length === 1 && isGutter(first) && holdsCode(rest[0]))) {
+      this.writeCode(element);
+      return true;
+    }
     this.lines.endBlock();
     for (const caption of table.captions) walk(caption, this);
     const writeCell = (cell: Element): string => {
@@ -159,10 +169,12 @@ class Writer implements Visitor {
 
   private openHeading(level: number): () => void {
     const { lines } = this;
+    this.isInHeading = true;
     lines.lead = this.isMarkdown ? `${'#'.repeat(level)} ` : '';
     return () => {
       lines.endBlock();
       lines.lead = '';
+      this.isInHeading = false;
     };
   }
 
