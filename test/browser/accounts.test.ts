@@ -96,7 +96,7 @@ describeInBrowser('accounts in the browser', (open) => {
     const page = await open(await signInLink());
     await openFromMenu(page, 'Account');
     await button(page, 'New token').click();
-    await page.getByLabel('Name').fill('My agent');
+    await page.getByRole('textbox', { name: 'Name' }).fill('My agent');
     await button(page, 'Create').click();
     await button(page, 'Done').waitFor();
     await expectAccessible(page);
@@ -150,6 +150,27 @@ describeInBrowser('accounts in the browser', (open) => {
     await button(page, 'Unlink').click();
     await button(section, 'Link Telegram').waitFor();
     expect((await owner.get('/api/telegram')).link).toBeNull();
+  });
+
+  it('takes an invitation along to GitHub, and words the failure that it comes back with', async () => {
+    const env = {
+      POSTERN_GITHUB_CLIENT_ID: 'client',
+      POSTERN_GITHUB_CLIENT_SECRET: 'github-secret-for-tests',
+      POSTERN_PUBLIC_URL: 'https://postern.example',
+    };
+    const { url } = await startTestServer({ env });
+    const page = await open(`${url}/sign-up#invitation=abc`);
+    const sent: unknown[] = [];
+    // The way back stands in for GitHub's address, so that the browser never leaves loopback.
+    await page.route('**/auth/github', (route) => {
+      sent.push(route.request().postDataJSON());
+      return route.fulfill({ json: { url: '/sign-in?error=access_denied' } });
+    });
+
+    await button(page, 'Continue with GitHub').click();
+
+    await page.getByText('GitHub was not given permission.').waitFor();
+    expect(sent).toEqual([{ invitation: 'abc' }]);
   });
 
   it('lets a guest chat, warns as their messages run out, and offers to sign in', async () => {

@@ -12,6 +12,8 @@ import { useResource } from '../lib/use-resource.ts';
 import type { TokenInfo } from '../lib/wire.ts';
 import { PageSection } from '../shell/page.tsx';
 
+const UNNAMED = 'Unnamed token';
+
 function NewToken({ onMade, onClose }: { onMade(token: string): unknown; onClose(): void }) {
   const [name, setName] = useState('');
   const [access, setAccess] = useState('tools');
@@ -54,18 +56,24 @@ export function TokensSection() {
   return (
     <PageSection title="API tokens" description="For scripts, and for agents that connect over MCP." action={action}>
       <ItemList resource={tokens} empty="None yet.">
-        {({ id, name, toolsOnly, expiresAt }) => (
+        {({ id, name, toolsOnly, createdAt, expiresAt }) => (
           <>
             <div className="grow">
-              {name}
+              {name || UNNAMED}
               <p className="hint">
-                {toolsOnly ? 'Tools only' : 'Full access'} · expires{' '}
-                {expiresAt ? <RelativeTime time={expiresAt} /> : 'never'}
+                {toolsOnly ? 'Tools only' : 'Full access'} · made <RelativeTime time={createdAt} /> ·{' '}
+                {expiresAt ? (
+                  <>
+                    expires <RelativeTime time={expiresAt} />
+                  </>
+                ) : (
+                  'never expires'
+                )}
               </p>
             </div>
             <ConfirmButton
               verb="Revoke"
-              name={name}
+              name={name || UNNAMED}
               action={() => request(`/api/tokens/${id}`, { method: 'DELETE' }).then(tokens.reload)}
             >
               Whatever uses this token stops working at once.

@@ -8,9 +8,17 @@ import { ProviderSetup } from './provider-form.tsx';
 import { IMAGES, MODEL, SEARCH } from './services.ts';
 
 const SERVICES = [
-  { service: MODEL, title: 'Model', description: 'A hosted provider, or a server on your own machine.' },
-  { service: SEARCH, title: 'Search', description: 'Lets the model search the web and cite what it finds.' },
-  { service: IMAGES, title: 'Images', description: 'Lets the model make pictures.' },
+  {
+    service: MODEL,
+    title: 'Model',
+    description: 'Hosted, or on your own machine. Chat, jobs and artifacts (generate_artifact) need one.',
+  },
+  {
+    service: SEARCH,
+    title: 'Search',
+    description: 'Lets the model search the web and cite what it finds (browser.search).',
+  },
+  { service: IMAGES, title: 'Images', description: 'Lets the model make pictures (generate_image).' },
 ];
 
 const THEMES = [
