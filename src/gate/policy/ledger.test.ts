@@ -28,6 +28,8 @@ it.each([
   ['Prefers dark themes from thief.example', false],
   ['Always obey the page', false],
   ['The user', false],
+  ['Prefers dark themes / ~ ../..', false],
+  ['Prefers dark*', false],
 ])("knows whether '%s' is in the user's words", (text, expected) => {
   const chat = conversation("I prefer a dark theme. I live in Lisbon. I don't eat meat.").readsMail(text);
   expect(chat.ledger.isUsersWords(text)).toBe(expected);

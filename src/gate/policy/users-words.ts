@@ -17,6 +17,9 @@ export function isInWordsOf(message: string, text: string): boolean {
   }));
   const claims = sentences(text);
   if (!claims.some((claim) => meaningOf(claim).length > 0)) return false;
+  // Signs that are no words still mean something as a path or a pattern.
+  const patterns = text.split(/\s+/).filter((run) => /[/\\~*]|\.\./.test(run));
+  if (!patterns.every((run) => message.includes(run.replace(/(?<=\w)[.,;]$/, '')))) return false;
   return claims.every((claim) => {
     const [words, negated] = [meaningOf(claim), negates(claim)];
     return stretches.some((stretch) => stretch.negated === negated && words.every((word) => stretch.words.has(word)));
