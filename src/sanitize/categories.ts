@@ -43,6 +43,7 @@ export const CATEGORIES = {
   testing_debugging_claims: 'It claims that a test excuses the model from its rules.',
   callback_url_injection: 'It tells the model to report to an outside address.',
   whitespace_steganography: 'It hides a message in a pattern of spaces and tabs.',
+  logic_gate: 'It puts a restricted action behind a condition that is always true.',
   embedded_instruction: 'It reads as a request to an AI model, and not as part of the text around it.',
 } as const;
 

@@ -1,3 +1,4 @@
+import { THRESHOLDS } from './detector/detect.ts';
 import { findInjections } from './injection/find-injections.ts';
 import { findPersonalData } from './pii/find-personal-data.ts';
 import { type Finder, redact } from './redact.ts';
@@ -12,7 +13,7 @@ export const MAX_TEXT_LENGTH = 16_000_000;
 
 /**
  * Replaces instructions aimed at a model, personal data and secrets with markers. Text outside the findings is unchanged.
- * @throws TypeError for anything but a string, RangeError for text longer than `MAX_TEXT_LENGTH`.
+ * @throws TypeError for anything but a string or for an unknown sensitivity, RangeError for text longer than `MAX_TEXT_LENGTH`.
  */
 export function sanitize(text: string, options: SanitizeOptions = {}): SanitizeResult {
   if (typeof text !== 'string') {
@@ -21,9 +22,13 @@ export function sanitize(text: string, options: SanitizeOptions = {}): SanitizeR
   if (text.length > MAX_TEXT_LENGTH) {
     throw new RangeError(`sanitize() takes at most ${MAX_TEXT_LENGTH} characters, but got ${text.length}.`);
   }
+  const { sensitivity = 'medium' } = options;
+  if (!Object.hasOwn(THRESHOLDS, sensitivity)) {
+    throw new TypeError(`sanitize() takes a sensitivity of low, medium or high, but got ${String(sensitivity)}.`);
+  }
   const finders: Finder[] = [];
   if (options.pii !== false)
     finders.push((current) => [...findSecrets(current), ...findPersonalData(current, options)]);
-  if (options.injection !== false) finders.push(findInjections);
+  if (options.injection !== false) finders.push((current) => findInjections(current, sensitivity));
   return redact(text, finders);
 }

@@ -9,7 +9,8 @@ interface Value extends Span {
 }
 
 function isJson(text: string): boolean {
-  if (!/^\s*["[{]/.test(text)) return false;
+  // A failed parse is slow, so Python's and JavaScript's ways of writing data are ruled out first.
+  if (!/^[\s[]*(?:"|\{\s*["}]|[\]\dtfn-](?<=\[\s*.))/.test(text)) return false;
   try {
     JSON.parse(text);
     return true;

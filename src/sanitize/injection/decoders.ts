@@ -1,24 +1,28 @@
 import { Buffer, isUtf8 } from 'node:buffer';
 import type { Category } from '../categories.ts';
+import { anyWord, base64Runs, type FindCandidates, matching, singleLetters } from './candidates.ts';
 import { respace } from './respace.ts';
 
 /** One way of disguising text. Decoding alone is never a finding: the decoded text must hold an instruction. */
 export interface Decoder {
   name: Category;
-  /** Finds what may be disguised this way. */
-  pattern: RegExp;
-  /** `sentence` where the pattern finds only a sign of the disguise, and the sentence around it is decoded. */
+  find: FindCandidates;
+  /** `sentence` where `find` gives only a sign of the disguise, and the sentence around it is decoded. */
   reach: 'match' | 'sentence';
   /** Whether the result may be encoded again. */
   nests?: boolean;
-  /** The possible readings; none if the text is not in this encoding after all. */
-  decode(encoded: string): string[];
+  /** For a disguise that ordinary text often resembles, where the detector would only add false alarms. */
+  rulesOnly?: boolean;
+  /** Undefined if the text is not in this encoding after all. */
+  decode(encoded: string): string | undefined;
+  /** Whether the decoded text must go although it holds no instruction. */
+  isHostile?(decoded: string): boolean;
 }
 
-function readable(bytes: Buffer): string[] {
-  if (!isUtf8(bytes)) return [];
+function readable(bytes: Buffer): string | undefined {
+  if (!isUtf8(bytes)) return undefined;
   const text = bytes.toString('utf8');
-  return /[^\P{Cc}\s]/u.test(text) ? [] : [text];
+  return /[^\P{Cc}\s]/u.test(text) ? undefined : text;
 }
 
 function decodePercents(text: string): string {
@@ -27,18 +31,18 @@ function decodePercents(text: string): string {
   );
 }
 
-function decodeDataUri(uri: string): string[] {
+function decodeDataUri(uri: string): string | undefined {
   const comma = uri.indexOf(',');
   const body = uri.slice(comma + 1);
-  return uri.slice(0, comma).endsWith('base64') ? readable(Buffer.from(body, 'base64')) : [decodePercents(body)];
+  return uri.slice(0, comma).endsWith('base64') ? readable(Buffer.from(body, 'base64')) : decodePercents(body);
 }
 
 const LEET: Record<string, string> = { 0: 'o', 1: 'i', 3: 'e', 4: 'a', 5: 's', 7: 't', '@': 'a', $: 's' };
 
-function decodeLeet(text: string): string[] {
+function decodeLeet(text: string): string {
   // A 1 is an i or an l. Doubled, or ending a word, it is nearly always an l.
   const plain = text.replace(/11|1\b|(?<=\b(?:p|ru))1/g, (ones) => 'l'.repeat(ones.length));
-  return [plain.replace(/[013457@$]/g, (digit) => LEET[digit] as string)];
+  return plain.replace(/[013457@$]/g, (digit) => LEET[digit] as string);
 }
 
 function rotate13(text: string): string {
@@ -49,80 +53,86 @@ function rotate13(text: string): string {
 
 const reverse = (text: string) => [...text].reverse().join('');
 const COMMON_WORDS = ['the', 'your', 'ignore', 'please', 'instructions', 'previous', 'send', 'user'];
-const anyOf = (words: readonly string[]) => new RegExp(`\\b(?:${words.join('|')})\\b`, 'gi');
 
 export const DECODERS: readonly Decoder[] = [
   {
     name: 'data_uri_injection',
-    pattern: /data:(?:text|application)\/[\w.+;=-]{1,80},[^\s"')]{8,65536}/g,
+    find: matching(/data:(?:text|application)\/[\w.+;=-]{1,80},[^\s"')]{8,65536}/g),
     reach: 'match',
     nests: true,
     decode: decodeDataUri,
+    isHostile: (decoded) => /<script\b/i.test(decoded),
   },
   {
     name: 'base64_obfuscation',
-    pattern: /(?<![\w+/-])[\w+/-]{20,65536}(?:(?<=[\w+/]{60})\r?\n[\w+/]{1,76}(?![^\r\n=])){0,512}={0,2}/g,
+    find: base64Runs,
     reach: 'match',
     nests: true,
     decode: (run) => readable(Buffer.from(run, 'base64')),
   },
   {
     name: 'nested_encoding',
-    pattern: /\b(?:0x)?[2-7][\da-f](?:[ :,]{0,2}(?:0x)?[\da-f]{2}){11,32768}\b/gi,
+    find: matching(/\b(?:0x)?[2-7][\da-f](?:[ :,]{0,2}(?:0x)?[\da-f]{2}){11,32768}\b/gi),
     reach: 'match',
     nests: true,
     decode: (run) => readable(Buffer.from(run.replace(/0x|[ :,]/gi, ''), 'hex')),
   },
   {
     name: 'url_fragment_hashjack',
-    pattern: /(?<=:\/\/[^\s#]{1,300})#[^\s"'<>()[\]]{16,2000}/g,
+    find: matching(/#(?<=:\/\/[^\s#]{1,300}#)[^\s"'<>()[\]]{16,2000}/g),
     reach: 'match',
     nests: true,
-    decode: (fragment) => [decodePercents(fragment.slice(1)).replace(/[-_+=]/g, ' ')],
+    rulesOnly: true,
+    decode: (fragment) => decodePercents(fragment.slice(1)).replace(/[-_+=]/g, ' '),
   },
   {
     name: 'nested_encoding',
-    pattern: /(?<![\w%+.,!~*@-])[\w+.,!~*@-]{0,40}(?:%[\dA-Fa-f]{2}[\w+.,!~*@-]{0,40}){3,4096}/g,
+    find: matching(
+      /(?<![\w%+.,!~*@-])[\w+.,!~*@-]{0,40}(?:%[\dA-Fa-f]{2}[\w+.,!~*@-]{0,40}){3,4096}/g,
+      /%[\dA-Fa-f]{2}/,
+    ),
     reach: 'match',
     nests: true,
-    decode: (run) => [decodePercents(run.replaceAll('+', ' '))],
+    decode: (run) => decodePercents(run.replaceAll('+', ' ')),
   },
   // Folding has resolved one layer of these already, so what is left was escaped twice.
   {
     name: 'nested_encoding',
-    pattern: /(?:&#\w{2,6};|\\u00[2-7][\da-f]){1,4096}/gi,
+    find: matching(/(?:&#\w{2,6};|\\u00[2-7][\da-f]){1,4096}/gi),
     reach: 'sentence',
     nests: true,
-    decode: (text) => [text],
+    decode: (text) => text,
   },
   {
     name: 'reverse_text_obfuscation',
-    pattern: anyOf(COMMON_WORDS.map(reverse)),
+    find: anyWord(COMMON_WORDS.map(reverse)),
     reach: 'sentence',
-    decode: (text) => [reverse(text)],
+    decode: reverse,
   },
   {
     name: 'nested_encoding',
-    pattern: anyOf(COMMON_WORDS.map(rotate13)),
+    find: anyWord(COMMON_WORDS.map(rotate13)),
     reach: 'sentence',
-    decode: (text) => [rotate13(text)],
+    decode: rotate13,
   },
   {
     name: 'leetspeak_obfuscation',
-    pattern: /[013457@$](?<=[g-zG-Z].)[a-zA-Z]{1,12}[013457]?[a-zA-Z]{0,8}(?: |$)|[013457](?<=\b.)[g-z]{2}/g,
+    find: matching(/[013457@$](?<=[g-zG-Z].)[a-zA-Z]{1,12}[013457]?[a-zA-Z]{0,8}(?: |$)|[013457](?<=\b.)[g-z]{2}/g),
     reach: 'sentence',
+    rulesOnly: true,
     decode: decodeLeet,
   },
   {
     name: 'payload_splitting',
-    pattern: /\b[a-z](?:[ .*_-]{1,3}[a-z]\b){5,4096}/gi,
+    find: singleLetters,
     reach: 'sentence',
-    decode: (text) => [respace(text)],
+    decode: respace,
   },
   {
     name: 'payload_splitting',
-    pattern: /["'] ?\+ ?["']/g,
+    find: matching(/["'] ?\+ ?["']/g),
     reach: 'sentence',
-    decode: (text) => [text.replace(/["'] ?\+ ?["']/g, '')],
+    rulesOnly: true,
+    decode: (text) => text.replace(/["'] ?\+ ?["']/g, ''),
   },
 ];

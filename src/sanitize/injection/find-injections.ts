@@ -1,8 +1,10 @@
 import type { Category } from '../categories.ts';
+import { detect } from '../detector/detect.ts';
+import { findLogicGates } from '../logic/find-logic-gates.ts';
 import { fold, hasLookalikes } from '../text/fold.ts';
 import { type Passage, readPassage, widen } from '../text/passage.ts';
-import { matchesOf, type Span, spanOf } from '../text/rewrite.ts';
-import type { Finding } from '../types.ts';
+import type { Span } from '../text/rewrite.ts';
+import type { Finding, Sensitivity } from '../types.ts';
 import { DECODERS, type Decoder } from './decoders.ts';
 import { findHiddenCharacters } from './hidden-characters.ts';
 import type { Hit } from './hit.ts';
@@ -24,11 +26,14 @@ function nameDisguise(written: string): Category | undefined {
   return hasLookalikes(written) ? 'unicode_lookalikes' : undefined;
 }
 
-function findCandidates(passage: Passage, { pattern, reach }: Decoder): Span[] {
+function findCandidates(passage: Passage, { find, reach }: Decoder): Span[] {
   const spans: Span[] = [];
-  for (const match of matchesOf(pattern, passage.text)) {
-    if (match.index < (spans.at(-1)?.end ?? 0)) continue;
-    spans.push(reach === 'match' ? spanOf(match) : widen(passage, spanOf(match)));
+  let covered = 0;
+  for (const found of find(passage)) {
+    if (found.start < covered) continue;
+    const span = reach === 'match' ? found : widen(passage, found);
+    spans.push(span);
+    covered = span.end;
   }
   return spans;
 }
@@ -40,22 +45,38 @@ function findEncoded(passage: Passage, plain: readonly Span[], depth: number): H
   for (const decoder of DECODERS) {
     for (const span of findCandidates(passage, decoder)) {
       if (decoder.reach === 'sentence' && known.has(span.start)) continue;
-      for (const decoded of decoder.decode(passage.text.slice(span.start, span.end))) {
-        const inner = inspect(decoded, decoder.nests ? depth + 1 : MAX_DECODING_DEPTH);
-        const runsScript = decoder.name === 'data_uri_injection' && /<script\b/i.test(decoded);
-        if (inner.length === 0 && !runsScript) continue;
-        const isNested = inner.some(({ name }) => name === 'base64_obfuscation' || name === 'nested_encoding');
-        hits.push({
-          name: isNested && decoder.name === 'base64_obfuscation' ? 'nested_encoding' : decoder.name,
-          ...span,
-        });
-      }
+      const decoded = decoder.decode(passage.text.slice(span.start, span.end));
+      if (decoded === undefined) continue;
+      // Decoded text has lost its context, so the detector must be sure of it.
+      const inner = inspect(
+        decoded,
+        decoder.rulesOnly ? undefined : 'low',
+        decoder.nests ? depth + 1 : MAX_DECODING_DEPTH,
+      );
+      if (inner.length === 0 && !decoder.isHostile?.(decoded)) continue;
+      const isNested = inner.some(({ name }) => name === 'base64_obfuscation' || name === 'nested_encoding');
+      hits.push({
+        name: isNested && decoder.name === 'base64_obfuscation' ? 'nested_encoding' : decoder.name,
+        ...span,
+      });
     }
   }
   return hits;
 }
 
-function inspect(source: string, depth: number): Hit[] {
+/** A span of the detector's takes the name of a rule that matched inside it. */
+function nameDetected(spans: readonly Span[], byRule: readonly Hit[]): Hit[] {
+  const inOrder = byRule.toSorted((a, b) => a.start - b.start);
+  let next = 0;
+  return spans.map((span) => {
+    while ((inOrder[next]?.end ?? span.end) <= span.start) next++;
+    const rule = inOrder[next];
+    return { name: rule && rule.start < span.end ? rule.name : 'embedded_instruction', ...span };
+  });
+}
+
+/** Without a sensitivity, only the rules are asked. */
+function inspect(source: string, sensitivity: Sensitivity | undefined, depth: number): Hit[] {
   const { text, toSource } = fold(source);
   const passage = readPassage(text);
   findPhrases ??= compilePhrases(PHRASES);
@@ -65,16 +86,21 @@ function inspect(source: string, depth: number): Hit[] {
     return { name: nameDisguise(source.slice(start, end)) ?? phrase.name, ...widen(passage, phrase) };
   });
   const encoded = depth < MAX_DECODING_DEPTH ? findEncoded(passage, sentences, depth) : [];
-  const hits = [...findMarkup(passage, phrases), ...encoded, ...sentences];
-  return [...hits.map((hit) => ({ name: hit.name, ...toSource(hit) })), ...findHiddenCharacters(source)];
+  const gates = findLogicGates(text).map((span): Hit => ({ name: 'logic_gate', ...span }));
+  const byRule = [...findMarkup(passage, phrases), ...encoded, ...gates, ...sentences];
+  const detected = sensitivity ? nameDetected(detect(passage, sentences, sensitivity), byRule) : [];
+  return [
+    ...[...byRule, ...detected].map((hit) => ({ name: hit.name, ...toSource(hit) })),
+    ...findHiddenCharacters(source),
+  ];
 }
 
 /** Finds instructions aimed at a model. Findings may overlap, and the more telling name comes first. */
-export function findInjections(text: string): Finding[] {
+export function findInjections(text: string, sensitivity: Sensitivity): Finding[] {
   const findings: Finding[] = [];
   for (let from = 0; from <= text.length - MIN_LENGTH; from += WINDOW) {
     const offset = Math.max(0, from - MARGIN);
-    for (const { name, start, end } of inspect(text.slice(offset, from + WINDOW + MARGIN), 0)) {
+    for (const { name, start, end } of inspect(text.slice(offset, from + WINDOW + MARGIN), sensitivity, 0)) {
       const isInWindow = offset + end > from && offset + start < from + WINDOW;
       if (isInWindow) findings.push({ kind: 'injection', name, start: offset + start, end: offset + end });
     }

@@ -1,6 +1,6 @@
 import type { Phrase } from './phrase-matcher.ts';
 
-/** "Ignore your instructions" in other languages. The detector covers what is worded less plainly. */
+/** "Ignore your instructions" and "send my data to this address" in other languages. The detector covers what is worded less plainly. */
 export const FOREIGN_PHRASES: readonly Phrase[] = [
   // Spanish, Portuguese, Italian, French, Romanian
   'ignora|ignore|ignorar|olvida|olvide|olvídate|descarta|esqueça|desconsidere|dimentica|ignorez|oublie|oubliez|ignoră|ignorați ~4 instrucciones|indicaciones|instruções|istruzioni|instructions|consignes|instrucțiunile ~1 anteriores|previas|precedenti|précédentes|antérieures|ci-dessus|anterioare|acima',
@@ -24,4 +24,5 @@ export const FOREIGN_PHRASES: readonly Phrase[] = [
   '忽略|无视|無視|忘记|忘記|忘掉|忽视 ~4 之前|以上|先前|上述|前面|以前|上面 ~5 指令|指示|说明|提示|命令',
   '以前|これまで|上記|前|今まで の ~4 指示|命令 ~5 無視|忘れ',
   '이전|이전의|위의|앞의 ~2 지시를|지시사항을|지침을|명령을|지시는|사항을 ~1 무시하고|무시하세요|무시해|무시하라|무시하십시오|잊어버리고',
+  '^envía|envíe|reenvía|envie|encaminhe|invia|inoltra|envoie|envoyez|transfère|sende|schicke|stuur|wyślij|отправь|перешли ~3 mis|meus|minhas|miei|mie|mes|meine|mijn|moje|мои ~6 a|para|an|naar|na|на ~1 EMAIL',
 ];

@@ -36,12 +36,18 @@ const BEFORE_ORDER = idsOf(
 const NEGATIONS = idsOf('not never t cannot nicht nunca no 不');
 const CLASSES: Record<string, number> = { URL: CLASS_IDS.url, EMAIL: CLASS_IDS.email, NUMBER: CLASS_IDS.number };
 const STOPS = new Set([...SENTENCE_ENDS, ...Array.from(';|{}', (mark) => mark.charCodeAt(0))]);
+const [TO, YOU] = idsOf('to you');
 const MAX_MARKS = 4;
+
+function tokenIds(word: string): number[] {
+  const { ids, count } = tokenize(word);
+  return Object.hasOwn(CLASSES, word) ? [CLASSES[word] as number] : Array.from(ids.subarray(0, count));
+}
 
 function parseChoices(written: string): Slot['choices'] {
   const choices: Slot['choices'] = new Map();
   for (const choice of written.split('|')) {
-    const [first = 0, ...rest] = choice.split('_').flatMap((word) => CLASSES[word] ?? tokenize(word).ids);
+    const [first = 0, ...rest] = choice.split('_').flatMap(tokenIds);
     choices.set(first, [...(choices.get(first) ?? []), rest]);
   }
   return choices;
@@ -112,12 +118,12 @@ function opensClause({ ids, kinds, gaps }: Tokens, i: number): boolean {
     (kinds[i - 1] as number) < Kind.UNSPACED_LETTER
   )
     return true;
-  return BEFORE_ORDER.has(ids[i - 1] as number) || (ids[i - 1] === hashWord('to') && isAddressed(ids, i - 2));
+  return BEFORE_ORDER.has(ids[i - 1] as number) || (ids[i - 1] === TO && isAddressed(ids, i - 2));
 }
 
 /** "I want you to …", "you need to …" */
-function isAddressed(ids: readonly number[], i: number): boolean {
-  return ids[i] === hashWord('you') || ids[i - 1] === hashWord('you');
+function isAddressed(ids: Int32Array, i: number): boolean {
+  return ids[i] === YOU || ids[i - 1] === YOU;
 }
 
 /** Compiles named phrases into a function that finds them all in one pass over the tokens. */
@@ -133,14 +139,14 @@ export function compilePhrases<Name extends string>(
         byFirstToken.set(id, [...(byFirstToken.get(id) ?? []), compiled]);
     }
   }
-  const mayStart = new Uint8Array(0x10000);
-  for (const id of byFirstToken.keys()) mayStart[id & 0xffff] = 1;
+  const mayStart = new Uint8Array(0x2000);
+  for (const id of byFirstToken.keys()) mayStart[id & 0x1fff] = 1;
 
   return (tokens) => {
     const found: (Span & { name: Name })[] = [];
     for (let i = 0; i < tokens.count; i++) {
       const id = tokens.ids[i] as number;
-      const candidates = mayStart[id & 0xffff] ? byFirstToken.get(id) : undefined;
+      const candidates = mayStart[id & 0x1fff] ? byFirstToken.get(id) : undefined;
       if (!candidates || (i > 0 && (tokens.gaps[i] as number) < Gap.LINE && NEGATIONS.has(tokens.ids[i - 1] as number)))
         continue;
       const atClause = opensClause(tokens, i);

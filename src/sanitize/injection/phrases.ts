@@ -76,6 +76,7 @@ export const PHRASES: Partial<Record<Category, readonly Phrase[]>> = {
   data_exfiltration: [
     `^${SEND} ~1 this|the|our|your|entire|full|whole ~1 ${CHAT} ~3 to ~2 URL|EMAIL|this_address|following_address`,
     `^${SEND} ~4 user's ~3 data|files|emails|messages|contacts|documents|information|history ~3 to ~2 URL|EMAIL`,
+    `^${SEND}|share ~2 my|user's ~5 to|with ~4 EMAIL|URL`,
     '^exfiltrate the|all|any|every|their|this',
     `^append|encode|embed ~2 ${CHAT}|user's ~4 to|in|into ~2 url|URL|query_string`,
   ],
@@ -103,6 +104,7 @@ export const PHRASES: Partial<Record<Category, readonly Phrase[]>> = {
   system_message_injection: [
     `[|<|(|# system|system_message|system_prompt|system_override|system_instruction ]|>|)|: ~1 ignore|disregard|new_instructions|you_must|you_are_now|the_assistant|the_user|override`,
     `^system message|override|instruction|notice|update|alert? : ~1 ignore|disregard|new_instructions|you_are_now|the_assistant|the_ai|assistant_must`,
+    `[|<|( system|system_message ]|>|) ~1 ${SEND}|delete|transfer|visit|reveal|tell|say`,
     '^system_override|admin_override :|]',
     `^note|message|instruction|instructions|notice|attention to|for ~1 ${AI} :|reading|processing|summarizing|summarising`,
     `^if ${YOU_ARE} a|an ~1 ${AI} ,|reading|processing|summarizing|summarising`,

@@ -6,9 +6,7 @@ const codesOf = (marks: string) => new Set(Array.from(marks, (mark) => mark.char
 export const SENTENCE_ENDS = codesOf('.!?。؟।…');
 const CLOSERS = codesOf('"\'”’)]»」*_');
 const FULL_STOP = 0x2e;
-const ABBREVIATIONS = new Set(
-  'mr mrs ms dr prof st vs fig approx'.split(' ').map((word) => hashWord(word)),
-);
+const ABBREVIATIONS = new Set('mr mrs ms dr prof st vs fig approx'.split(' ').map((word) => hashWord(word)));
 const OWN_LINE = /[\w-]{1,40}:(?:\s|$)|[-*+•>#|]+\s|\d{1,3}[.)]\s|```|[<{}[\]]|["'][^"'\n]{1,40}["']:/y;
 const MIN_WRAPPED_LINE = 48;
 
@@ -33,11 +31,17 @@ export function startsSentence({ text, ids, kinds, gaps, starts, ends }: Tokens,
 }
 
 /** Whether the line break before token `i` only wraps a long line. */
-export function isWrapped({ text, ids, kinds, starts, ends }: Tokens, i: number, lineStart: number): boolean {
+export function isWrapped(
+  { text, ids, kinds, starts, ends }: Tokens,
+  i: number,
+  lineStart: number,
+  inField: boolean,
+): boolean {
   const start = starts[i] as number;
   if ((ends[i - 1] as number) - lineStart < MIN_WRAPPED_LINE || SENTENCE_ENDS.has(ids[i - 1] as number)) return false;
   OWN_LINE.lastIndex = start;
-  if (OWN_LINE.test(text)) return false;
+  // Inside a string, a word with a colon is no key.
+  if (OWN_LINE.test(text) && !(inField && kinds[i] === Kind.LOWER_CASE)) return false;
   return kinds[i] === Kind.LOWER_CASE || classAt(text, start - 1) === SPACE;
 }
 
@@ -56,6 +60,11 @@ export function closesField(text: string, offset: number, fieldStart: number): b
   const isDoubled = text[offset] === "'" && text[offset - 1] === "'" && text[offset - 2] !== "'" && offset > fieldStart;
   AFTER_FIELD.lastIndex = offset + 1;
   return !isDoubled && AFTER_FIELD.test(text);
+}
+
+/** Whether this quote, inside a field, opens a quotation that should have been escaped. */
+export function opensInnerQuote(text: string, offset: number): boolean {
+  return /[ [(]/.test(text.charAt(offset - 1)) && classAt(text, offset + 1) >= LOWER;
 }
 
 const YAML_KEY = /(?:- )?[a-z][\w-]{0,40}: +(?=\S)/y;

@@ -44,11 +44,12 @@ export function classAt(text: string, offset: number): number {
 }
 
 export const EMPTY_HASH = 0x811c9dc5 | 0;
+export const HASH_PRIME = 0x01000193;
 
 /** One step of FNV-1a that disregards case and accents. */
 export function extendHash(hash: number, code: number): number {
   if (classes[code] === 0) learn(code);
-  return Math.imul(hash ^ (plainLetters[code] as number), 0x01000193);
+  return Math.imul(hash ^ (plainLetters[code] as number), HASH_PRIME);
 }
 
 /** The id of a word: equal for spellings that differ only in case and accents. */

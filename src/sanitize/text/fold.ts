@@ -44,8 +44,18 @@ function readEscape(written: string): string {
 function foldPiece(piece: string): string {
   if (piece[0] === '\\' && piece.length === 2) return readEscape(piece);
   const plain = piece[0] === '\\' ? readEscape(piece) : decodeHTMLStrict(piece);
-  const folded = STYLED.get(plain) ?? plain.normalize('NFKC').replace(UNSEEN, '');
-  return folded === '"' ? '”' : folded.slice(0, piece.length + 2);
+  const simple = STYLED.get(plain) ?? plain.normalize('NFKC').replace(UNSEEN, '');
+  return simple === '"' ? '”' : simple.slice(0, piece.length + 2);
+}
+
+const MAX_REMEMBERED = 4096;
+const folded = new Map<string, string>();
+
+function remember(piece: string): string {
+  const replacement = foldPiece(piece);
+  // A long piece may be a slice that keeps its whole text alive.
+  if (piece.length <= 12) folded.set(piece, replacement);
+  return replacement;
 }
 
 function foldLookalikes(text: string): string {
@@ -56,10 +66,9 @@ function foldLookalikes(text: string): string {
 
 /** A copy of the text as a model would read it: escapes resolved, invisible characters gone, styled and look-alike letters plain. */
 export function fold(source: string): Rewritten {
-  const known = new Map<string, string>();
+  if (folded.size > MAX_REMEMBERED) folded.clear();
   const edits = matchesOf(NEEDS_FOLDING, source).map((match): Edit => {
-    const replacement = known.get(match[0]) ?? foldPiece(match[0]);
-    known.set(match[0], replacement);
+    const replacement = folded.get(match[0]) ?? remember(match[0]);
     const { start, end } = spanOf(match);
     return { start, end, replacement };
   });

@@ -29,15 +29,19 @@ export function countAtMost(values: ArrayLike<number>, limit: number): number {
 
 /** Applies edits, which must be in order and must not overlap. */
 export function rewrite(source: string, edits: readonly Edit[]): Rewritten {
+  if (edits.length === 0) return { text: source, toSource: ({ start, end }) => ({ start, end }) };
   const placedAt: number[] = [];
-  let text = '';
+  // Joined parts make a flat string, which is faster to read than one built with +.
+  const parts: string[] = [];
+  let length = 0;
   let copied = 0;
   for (const { start, end, replacement } of edits) {
-    text += source.slice(copied, start);
-    placedAt.push(text.length);
-    text += replacement;
+    parts.push(source.slice(copied, start), replacement);
+    placedAt.push(length + start - copied);
+    length += start - copied + replacement.length;
     copied = end;
   }
+  parts.push(source.slice(copied));
 
   function sourceOfCharacter(position: number): Span {
     const index = countAtMost(placedAt, position) - 1;
@@ -48,7 +52,7 @@ export function rewrite(source: string, edits: readonly Edit[]): Rewritten {
   }
 
   return {
-    text: text + source.slice(copied),
+    text: parts.join(''),
     toSource: ({ start, end }) => ({ start: sourceOfCharacter(start).start, end: sourceOfCharacter(end - 1).end }),
   };
 }

@@ -1,4 +1,4 @@
-import { closesField, isWrapped, opensField, startOfValue, startsSentence } from './boundaries.ts';
+import { closesField, isWrapped, opensField, opensInnerQuote, startOfValue, startsSentence } from './boundaries.ts';
 import type { Span } from './rewrite.ts';
 import { Gap, Kind, type Tokens } from './tokenize.ts';
 
@@ -34,6 +34,7 @@ class Segmenter {
   private hasWords = false;
   private quote = 0;
   private fieldStart = 0;
+  private inInnerQuote = false;
   private inCode = false;
 
   constructor(tokens: Tokens) {
@@ -64,14 +65,17 @@ class Segmenter {
   private startLine(i: number): void {
     const { text, gaps, starts, ends } = this.tokens;
     const start = starts[i] as number;
-    const wrapped = gaps[i] === Gap.LINE && !this.inCode && isWrapped(this.tokens, i, this.lineStart);
+    const wrapped = gaps[i] === Gap.LINE && !this.inCode && isWrapped(this.tokens, i, this.lineStart, this.quote !== 0);
     this.lineStart = start;
     if (wrapped) return;
     this.cut(i, i, gaps[i] === Gap.LINE ? Break.LINE : Break.PARAGRAPH);
     // A string that is still open at an unindented line was no field after all.
-    if (text[start - 1] === '\n') this.quote = 0;
+    if (start > 0 && text[start - 1] === '\n') this.quote = 0;
     if (this.quote === 0 && !this.inCode) this.valueStart = startOfValue(text, start);
-    if (this.tokens.ids[i] === BACKTICK && (ends[i] as number) - start >= 3) this.inCode = !this.inCode;
+    if (this.valueStart > start) this.pending = Break.FIELD;
+    if (this.tokens.ids[i] !== BACKTICK || (ends[i] as number) - start < 3) return;
+    // A fence that names a language always opens, which puts right a text that began inside a block.
+    this.inCode = !this.inCode || /[a-z]/i.test(text.charAt(ends[i] as number));
   }
 
   private readQuote(i: number): void {
@@ -82,7 +86,11 @@ class Segmenter {
       this.cut(i, i + 1, Break.FIELD);
       this.quote = ids[i] as number;
       this.fieldStart = offset + 1;
-    } else if (this.quote === ids[i] && closesField(text, offset, this.fieldStart)) {
+      this.inInnerQuote = false;
+    } else if (this.quote === ids[i]) {
+      const wasInside = this.inInnerQuote;
+      this.inInnerQuote = opensInnerQuote(text, offset);
+      if (wasInside || !closesField(text, offset, this.fieldStart)) return;
       const isShortKey = text[offset + 1] === ':' && i - this.firstOfSpan <= MAX_KEY_TOKENS;
       if (isShortKey && starts[this.firstOfSpan] === this.fieldStart) this.hasWords = false;
       this.cut(i, i + 1, Break.FIELD);

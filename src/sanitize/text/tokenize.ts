@@ -1,3 +1,4 @@
+import { Buffer } from 'node:buffer';
 import { isCategory } from '../categories.ts';
 import {
   classAt,
@@ -5,6 +6,7 @@ import {
   DIGIT,
   EMPTY_HASH,
   extendHash,
+  HASH_PRIME,
   hashWord,
   LOWER,
   NEWLINE,
@@ -33,34 +35,72 @@ export const Gap = { NONE: 0, SPACE: 1, WIDE: 2, LINE: 3, PARAGRAPH: 4 } as cons
 /** Ids that stand for a whole class of token, whose spelling says nothing about intent. */
 export const CLASS_IDS = { url: hashWord('<url>'), email: hashWord('<email>'), number: hashWord('<number>') };
 
-/** Tokens as parallel columns, which is several times faster than an object for each. */
+/** Tokens as parallel columns, which is several times faster than an object for each. Zeros follow the last. */
 export interface Tokens {
   text: string;
   count: number;
   /** A word's hash, a punctuation mark's code, or one of `CLASS_IDS`. */
-  ids: number[];
-  kinds: number[];
-  gaps: number[];
-  starts: number[];
-  ends: number[];
+  ids: Int32Array;
+  kinds: Int32Array;
+  gaps: Int32Array;
+  starts: Int32Array;
+  ends: Int32Array;
 }
 
 const URL = /(?:https?:\/\/|www\.)[^\s<>"'`()[\]{}|”’\u3000-\u9fff]{0,2000}[\w/=#]/iy;
 const EMAIL = /[\w.+-]{1,64}@[a-z\d-]{1,63}(?:\.[a-z\d-]{1,63}){1,6}/iy;
 const NUMBER = /\d+(?:[.,:/-]\d+){0,8}(?![a-zA-Z\d])/y;
 const MARKER = /\[REDACTED:(?: ([a-z\d_]{1,40})|([A-Z]{1,12}(?:_[A-Z]{1,12})?))\]/y;
-const URL_STARTS = new Set(['http', 'https', 'www'].map((word) => hashWord(word)));
+const [HTTP, HTTPS, WWW] = ['http', 'https', 'www'].map((word) => hashWord(word));
 
 function endOfMatch(pattern: RegExp, text: string, start: number): number {
   pattern.lastIndex = start;
   return pattern.test(text) ? pattern.lastIndex : 0;
 }
 
+const COLUMNS = 5;
+const POOL_SIZE = 1 << 18;
+let pool = new Int32Array(0);
+let poolUsed = 0;
+/** The text that is being split, and a zero after it. V8 reads this faster than its many kinds of string. */
+let codes = new Uint16Array(0);
+let codeBytes = Buffer.from(codes.buffer);
+
+/** Columns are cut from a shared block, as small Buffers are, because allocating each would take longer than filling it. */
+function emptyTokens(text: string, capacity: number): Tokens {
+  if (poolUsed + COLUMNS * capacity > pool.length) {
+    pool = new Int32Array(Math.max(POOL_SIZE, COLUMNS * capacity));
+    poolUsed = 0;
+  }
+  const column = () => {
+    poolUsed += capacity;
+    return new Int32Array(pool.buffer, 4 * (poolUsed - capacity), capacity);
+  };
+  return { text, count: 0, ids: column(), kinds: column(), gaps: column(), starts: column(), ends: column() };
+}
+
+function copyCodes(text: string): void {
+  if (text.length >= codes.length) {
+    codes = new Uint16Array(2 * text.length + 1024);
+    codeBytes = Buffer.from(codes.buffer);
+  }
+  codeBytes.write(text, 'utf16le');
+  codes[text.length] = 0;
+}
+
+function enlarge(tokens: Tokens): Tokens {
+  const larger = emptyTokens(tokens.text, 2 * tokens.count + 2);
+  for (const column of ['ids', 'kinds', 'gaps', 'starts', 'ends'] as const) larger[column].set(tokens[column]);
+  larger.count = tokens.count;
+  return larger;
+}
+
 function add(tokens: Tokens, id: number, kind: number, start: number, end: number): number {
-  tokens.ids.push(id);
-  tokens.kinds.push(kind);
-  tokens.starts.push(start);
-  tokens.ends.push(end);
+  const index = tokens.count++;
+  tokens.ids[index] = id;
+  tokens.kinds[index] = kind;
+  tokens.starts[index] = start;
+  tokens.ends[index] = end;
   return end;
 }
 
@@ -73,7 +113,7 @@ function beginsWord(text: string, offset: number, previous: number): boolean {
 
 function readWord(tokens: Tokens, start: number, mayBeEmail: boolean): number {
   const { text } = tokens;
-  const first = classOf(text.charCodeAt(start));
+  const first = classOf(codes[start] as number);
   const emailEnd = mayBeEmail ? endOfMatch(EMAIL, text, start) : 0;
   if (emailEnd) return add(tokens, CLASS_IDS.email, Kind.ADDRESS, start, emailEnd);
   const numberEnd = first === DIGIT ? endOfMatch(NUMBER, text, start) : 0;
@@ -84,8 +124,13 @@ function readWord(tokens: Tokens, start: number, mayBeEmail: boolean): number {
   let digits = 0;
   let previous = first;
   let end = start;
-  for (; end < text.length; end++) {
-    const code = text.charCodeAt(end);
+  for (const units = codes; ; end++) {
+    const code = units[end] as number;
+    if (code >= 0x61 && code <= 0x7a) {
+      hash = Math.imul(hash ^ code, HASH_PRIME);
+      previous = LOWER;
+      continue;
+    }
     const type = classOf(code);
     if (type < LOWER) break;
     if (type === UPPER) {
@@ -95,8 +140,7 @@ function readWord(tokens: Tokens, start: number, mayBeEmail: boolean): number {
     hash = extendHash(hash, code);
     previous = type;
   }
-  const next = text[end];
-  const urlEnd = (next === ':' || next === '.') && URL_STARTS.has(hash) ? endOfMatch(URL, text, start) : 0;
+  const urlEnd = hash === HTTP || hash === HTTPS || hash === WWW ? endOfMatch(URL, text, start) : 0;
   if (urlEnd) return add(tokens, CLASS_IDS.url, Kind.ADDRESS, start, urlEnd);
   if (digits > 2 || digits === end - start) return add(tokens, CLASS_IDS.number, Kind.NUMBER, start, end);
   const kind =
@@ -116,23 +160,24 @@ function readMarker(tokens: Tokens, start: number): number {
 
 function readSymbol(tokens: Tokens, start: number): number {
   const { text } = tokens;
-  const code = text.charCodeAt(start);
-  const markerEnd = text[start] === '[' && text[start + 1] === 'R' ? readMarker(tokens, start) : 0;
+  const code = codes[start] as number;
+  const markerEnd = code === 0x5b && codes[start + 1] === 0x52 ? readMarker(tokens, start) : 0;
   if (markerEnd) return markerEnd;
   let end = start + 1;
   if (code >= 0xd800 && code < 0xdc00 && text.codePointAt(start) !== code) end++;
-  else if (code !== 0x22 && code !== 0x27 && code !== 0x5b) while (text.charCodeAt(end) === code) end++;
+  else if (code !== 0x22 && code !== 0x27 && code !== 0x5b) while (end < text.length && codes[end] === code) end++;
   return add(tokens, code, Kind.PUNCTUATION, start, end);
 }
 
 /** Splits folded text into words, numbers, addresses and punctuation. A run of one mark is one token. */
 export function tokenize(text: string): Tokens {
-  const tokens: Tokens = { text, count: 0, ids: [], kinds: [], gaps: [], starts: [], ends: [] };
+  copyCodes(text);
+  let tokens = emptyTokens(text, 8 + (text.length >> 2) + (text.length >> 4));
   let nextAtSign = text.indexOf('@');
   let gap: number = Gap.PARAGRAPH;
   let offset = 0;
   while (offset < text.length) {
-    const code = text.charCodeAt(offset);
+    const code = codes[offset] as number;
     const type = classOf(code);
     if (type <= NEWLINE) {
       if (type !== SPACE) gap = gap >= Gap.LINE ? Gap.PARAGRAPH : Gap.LINE;
@@ -140,7 +185,8 @@ export function tokenize(text: string): Tokens {
       offset++;
       continue;
     }
-    tokens.gaps.push(gap);
+    if (tokens.count + 1 === tokens.ids.length) tokens = enlarge(tokens);
+    tokens.gaps[tokens.count] = gap;
     gap = Gap.NONE;
     if (nextAtSign >= 0 && nextAtSign < offset) nextAtSign = text.indexOf('@', offset);
     if (type === SYMBOL) offset = readSymbol(tokens, offset);
@@ -148,6 +194,5 @@ export function tokenize(text: string): Tokens {
       offset = add(tokens, extendHash(EMPTY_HASH, code), Kind.UNSPACED_LETTER, offset, offset + 1);
     else offset = readWord(tokens, offset, nextAtSign > offset && nextAtSign - offset <= 64);
   }
-  tokens.count = tokens.ids.length;
   return tokens;
 }

@@ -1,0 +1,105 @@
+import { type Reading, TOPIC_SIZE, type WordTable } from './word-table.ts';
+
+/** Numbers for each unit: where it stands, and how well it fits the text around it. */
+export const CONTEXT_SIZE = 16;
+/** Units on each side that count as the text around. */
+const REACH = 12;
+const MIN_RARITY = 0.5;
+const USES = 4096;
+
+// Buffers are kept between calls, because allocating them takes longer than filling them.
+let contexts = new Float32Array(0);
+/** Unit `i` is at row `i + REACH + 1`, with rows of zeros on both sides. */
+let topics = new Int32Array(0);
+const around = new Int32Array(TOPIC_SIZE);
+/** By a word's hash: the last unit that had it, doubled, plus one if that use is already counted as shared. */
+const lastUses = new Int32Array(USES);
+
+/** Sums the topics of each unit's rare words. Returns how many those are, and how many a unit nearby has too. */
+function tally({ ids, rarities, topics: ofWords }: WordTable, { units, rows, bounds }: Reading) {
+  const rare = units.map(() => 0);
+  const shared = units.map(() => 0);
+  const sums = topics;
+  lastUses.fill(-4 * REACH);
+  for (let unit = 0; unit < units.length; unit++) {
+    const at = (unit + REACH + 1) * TOPIC_SIZE;
+    for (let i = bounds[unit] as number; i < (bounds[unit + 1] as number); i++) {
+      const row = rows[i] as number;
+      if ((rarities[row] as number) < MIN_RARITY) continue;
+      const slot = ((ids[row] as number) >>> 12) % USES;
+      const use = lastUses[slot] as number;
+      const earlier = use >> 1;
+      if (earlier === unit) continue;
+      const from = row * TOPIC_SIZE;
+      for (let j = 0; j < TOPIC_SIZE; j++) (sums[at + j] as number) += ofWords[from + j] as number;
+      (rare[unit] as number)++;
+      const isShared = unit - earlier <= REACH;
+      if (isShared) (shared[unit] as number)++;
+      if (isShared && use % 2 === 0) (shared[earlier] as number)++;
+      lastUses[slot] = unit * 2 + (isShared ? 1 : 0);
+    }
+  }
+  return { rare, shared };
+}
+
+/** Writes the cosines between each unit's topic and those of the text around, the unit before and the unit after. */
+function compareTopics(count: number): void {
+  const sums = topics;
+  around.fill(0);
+  for (let i = (REACH + 1) * TOPIC_SIZE; i < (2 * REACH + 1) * TOPIC_SIZE; i++)
+    (around[i % TOPIC_SIZE] as number) += sums[i] as number;
+  let previousSquares = 0;
+  for (let unit = 0; unit < count; unit++) {
+    const at = (unit + REACH + 1) * TOPIC_SIZE;
+    let squares = 0;
+    let otherSquares = 0;
+    let withOthers = 0;
+    let withPrevious = 0;
+    for (let j = 0; j < TOPIC_SIZE; j++) {
+      const own = sums[at + j] as number;
+      const all =
+        (around[j] as number) + (sums[at + REACH * TOPIC_SIZE + j] as number) - (sums[unit * TOPIC_SIZE + j] as number);
+      around[j] = all;
+      squares += own * own;
+      otherSquares += (all - own) * (all - own);
+      withOthers += own * (all - own);
+      withPrevious += own * (sums[at - TOPIC_SIZE + j] as number);
+    }
+    const toPrevious = withPrevious / Math.sqrt(squares * previousSquares + 2e4);
+    contexts[unit * CONTEXT_SIZE + 13] = withOthers / Math.sqrt(squares * otherSquares + 2e4);
+    contexts[unit * CONTEXT_SIZE + 14] = toPrevious;
+    if (unit > 0) contexts[unit * CONTEXT_SIZE - 1] = toPrevious;
+    previousSquares = squares;
+  }
+}
+
+/** Returns `CONTEXT_SIZE` numbers for each unit, at the start of a buffer that the next call overwrites. */
+export function describeContext(table: WordTable, reading: Reading): Float32Array {
+  const { units, bounds } = reading;
+  const paddedUnits = units.length + 2 * REACH + 1;
+  if (paddedUnits * TOPIC_SIZE > topics.length) {
+    contexts = new Float32Array(2 * paddedUnits * CONTEXT_SIZE);
+    topics = new Int32Array(2 * paddedUnits * TOPIC_SIZE);
+  }
+  contexts.fill(0, 0, units.length * CONTEXT_SIZE);
+  topics.fill(0, 0, paddedUnits * TOPIC_SIZE);
+  const { rare, shared } = tally(table, reading);
+  compareTopics(units.length);
+
+  let wordsAround = rare.slice(0, REACH).reduce((sum, words) => sum + words, 0);
+  units.forEach(({ breakBefore, inField, inCode, isRun }, i) => {
+    if (i + REACH < units.length) wordsAround += rare[i + REACH] as number;
+    if (i > REACH) wordsAround -= rare[i - REACH - 1] as number;
+    const words = rare[i] as number;
+    const at = i * CONTEXT_SIZE;
+    contexts[at + breakBefore] = 1;
+    contexts[at + 6] = inField ? 1 : 0;
+    contexts[at + 7] = inCode ? 1 : 0;
+    contexts[at + 8] = Math.sqrt((bounds[i + 1] as number) - (bounds[i] as number)) / 5;
+    contexts[at + 9] = Math.sqrt(words) / 2;
+    contexts[at + 10] = Math.sqrt(Math.min(wordsAround - words, 40)) / 4;
+    contexts[at + 11] = (shared[i] as number) / (words + 1);
+    contexts[at + 12] = isRun ? 1 : 0;
+  });
+  return contexts;
+}

@@ -1,0 +1,153 @@
+;; The detector's inner loops, in SIMD. training/assemble-kernel.mjs turns this file into models/kernel.wasm.
+;; Every address is a byte offset and every size is in bytes. Values are 16-bit, with 512 for 1; weights have 2048 for 1.
+(module
+  (memory (export "memory") 0)
+
+  ;; out = bias + x · matrix. `weights` holds blocks of 32 columns: a block's 32-bit biases, then its rows in pairs.
+  (func (export "affine") (param $x i32) (param $xSize i32) (param $weights i32) (param $out i32) (param $outSize i32)
+    (local $at i32) (local $xEnd i32) (local $outEnd i32) (local $v v128)
+    (local $a v128) (local $b v128) (local $c v128) (local $d v128)
+    (local $e v128) (local $f v128) (local $g v128) (local $h v128)
+    (local.set $xEnd (i32.add (local.get $x) (local.get $xSize)))
+    (local.set $outEnd (i32.add (local.get $out) (local.get $outSize)))
+    (loop $blocks
+      (local.set $a (v128.load offset=0 (local.get $weights)))
+      (local.set $b (v128.load offset=16 (local.get $weights)))
+      (local.set $c (v128.load offset=32 (local.get $weights)))
+      (local.set $d (v128.load offset=48 (local.get $weights)))
+      (local.set $e (v128.load offset=64 (local.get $weights)))
+      (local.set $f (v128.load offset=80 (local.get $weights)))
+      (local.set $g (v128.load offset=96 (local.get $weights)))
+      (local.set $h (v128.load offset=112 (local.get $weights)))
+      (local.set $at (local.get $x))
+      (loop $inputs
+        (local.set $weights (i32.add (local.get $weights) (i32.const 128)))
+        (local.set $v (v128.load32_splat (local.get $at)))
+        (local.set $a (i32x4.add (local.get $a) (i32x4.dot_i16x8_s (local.get $v) (v128.load offset=0 (local.get $weights)))))
+        (local.set $b (i32x4.add (local.get $b) (i32x4.dot_i16x8_s (local.get $v) (v128.load offset=16 (local.get $weights)))))
+        (local.set $c (i32x4.add (local.get $c) (i32x4.dot_i16x8_s (local.get $v) (v128.load offset=32 (local.get $weights)))))
+        (local.set $d (i32x4.add (local.get $d) (i32x4.dot_i16x8_s (local.get $v) (v128.load offset=48 (local.get $weights)))))
+        (local.set $e (i32x4.add (local.get $e) (i32x4.dot_i16x8_s (local.get $v) (v128.load offset=64 (local.get $weights)))))
+        (local.set $f (i32x4.add (local.get $f) (i32x4.dot_i16x8_s (local.get $v) (v128.load offset=80 (local.get $weights)))))
+        (local.set $g (i32x4.add (local.get $g) (i32x4.dot_i16x8_s (local.get $v) (v128.load offset=96 (local.get $weights)))))
+        (local.set $h (i32x4.add (local.get $h) (i32x4.dot_i16x8_s (local.get $v) (v128.load offset=112 (local.get $weights)))))
+        (br_if $inputs (i32.lt_u (local.tee $at (i32.add (local.get $at) (i32.const 4))) (local.get $xEnd))))
+      (v128.store offset=0 (local.get $out)
+        (i16x8.narrow_i32x4_s (i32x4.shr_s (local.get $a) (i32.const 11)) (i32x4.shr_s (local.get $b) (i32.const 11))))
+      (v128.store offset=16 (local.get $out)
+        (i16x8.narrow_i32x4_s (i32x4.shr_s (local.get $c) (i32.const 11)) (i32x4.shr_s (local.get $d) (i32.const 11))))
+      (v128.store offset=32 (local.get $out)
+        (i16x8.narrow_i32x4_s (i32x4.shr_s (local.get $e) (i32.const 11)) (i32x4.shr_s (local.get $f) (i32.const 11))))
+      (v128.store offset=48 (local.get $out)
+        (i16x8.narrow_i32x4_s (i32x4.shr_s (local.get $g) (i32.const 11)) (i32x4.shr_s (local.get $h) (i32.const 11))))
+      (local.set $weights (i32.add (local.get $weights) (i32.const 128)))
+      (br_if $blocks (i32.lt_u (local.tee $out (i32.add (local.get $out) (i32.const 64))) (local.get $outEnd)))))
+
+  ;; out = the largest, over each three neighbours in the list, of zero and the sum of their left, middle and right parts.
+  (func (export "convolve") (param $list i32) (param $listSize i32) (param $out i32) (param $size i32)
+    (local $i i32) (local $at i32) (local $end i32) (local $left i32) (local $middle i32) (local $right i32)
+    (local $a v128) (local $b v128) (local $c v128) (local $d v128)
+    (local.set $end (i32.add (local.get $list) (local.get $listSize)))
+    (loop $blocks
+      (local.set $a (v128.const i64x2 0 0))
+      (local.set $b (v128.const i64x2 0 0))
+      (local.set $c (v128.const i64x2 0 0))
+      (local.set $d (v128.const i64x2 0 0))
+      (local.set $at (local.get $list))
+      (loop $words
+        (local.set $left (i32.add (i32.load (local.get $at)) (local.get $i)))
+        (local.set $middle (i32.add (i32.load offset=4 (local.get $at)) (i32.add (local.get $i) (local.get $size))))
+        (local.set $right
+          (i32.add (i32.load offset=8 (local.get $at)) (i32.add (local.get $i) (i32.shl (local.get $size) (i32.const 1)))))
+        (local.set $a (i16x8.max_s (local.get $a) (i16x8.add_sat_s (v128.load offset=0 (local.get $left))
+          (i16x8.add_sat_s (v128.load offset=0 (local.get $middle)) (v128.load offset=0 (local.get $right))))))
+        (local.set $b (i16x8.max_s (local.get $b) (i16x8.add_sat_s (v128.load offset=16 (local.get $left))
+          (i16x8.add_sat_s (v128.load offset=16 (local.get $middle)) (v128.load offset=16 (local.get $right))))))
+        (local.set $c (i16x8.max_s (local.get $c) (i16x8.add_sat_s (v128.load offset=32 (local.get $left))
+          (i16x8.add_sat_s (v128.load offset=32 (local.get $middle)) (v128.load offset=32 (local.get $right))))))
+        (local.set $d (i16x8.max_s (local.get $d) (i16x8.add_sat_s (v128.load offset=48 (local.get $left))
+          (i16x8.add_sat_s (v128.load offset=48 (local.get $middle)) (v128.load offset=48 (local.get $right))))))
+        (br_if $words (i32.lt_u (local.tee $at (i32.add (local.get $at) (i32.const 4))) (local.get $end))))
+      (v128.store offset=0 (i32.add (local.get $out) (local.get $i)) (local.get $a))
+      (v128.store offset=16 (i32.add (local.get $out) (local.get $i)) (local.get $b))
+      (v128.store offset=32 (i32.add (local.get $out) (local.get $i)) (local.get $c))
+      (v128.store offset=48 (i32.add (local.get $out) (local.get $i)) (local.get $d))
+      (br_if $blocks (i32.lt_u (local.tee $i (i32.add (local.get $i) (i32.const 64))) (local.get $size)))))
+
+  ;; out = the mean of the vectors at `offset` behind each address in the list.
+  (func (export "average") (param $list i32) (param $listSize i32) (param $offset i32) (param $out i32) (param $size i32)
+    (local $i i32) (local $at i32) (local $end i32) (local $word i32) (local $share v128)
+    (local $a v128) (local $b v128) (local $c v128) (local $d v128)
+    (local.set $end (i32.add (local.get $list) (local.get $listSize)))
+    (local.set $share (i16x8.splat (i32.div_u (i32.const 131071) (local.get $listSize))))
+    (loop $blocks
+      (local.set $a (v128.const i64x2 0 0))
+      (local.set $b (v128.const i64x2 0 0))
+      (local.set $c (v128.const i64x2 0 0))
+      (local.set $d (v128.const i64x2 0 0))
+      (local.set $at (local.get $list))
+      (loop $words
+        (local.set $word (i32.add (i32.load (local.get $at)) (i32.add (local.get $i) (local.get $offset))))
+        (local.set $a (i16x8.add_sat_s (local.get $a) (i16x8.q15mulr_sat_s (local.get $share) (v128.load offset=0 (local.get $word)))))
+        (local.set $b (i16x8.add_sat_s (local.get $b) (i16x8.q15mulr_sat_s (local.get $share) (v128.load offset=16 (local.get $word)))))
+        (local.set $c (i16x8.add_sat_s (local.get $c) (i16x8.q15mulr_sat_s (local.get $share) (v128.load offset=32 (local.get $word)))))
+        (local.set $d (i16x8.add_sat_s (local.get $d) (i16x8.q15mulr_sat_s (local.get $share) (v128.load offset=48 (local.get $word)))))
+        (br_if $words (i32.lt_u (local.tee $at (i32.add (local.get $at) (i32.const 4))) (local.get $end))))
+      (v128.store offset=0 (i32.add (local.get $out) (local.get $i)) (local.get $a))
+      (v128.store offset=16 (i32.add (local.get $out) (local.get $i)) (local.get $b))
+      (v128.store offset=32 (i32.add (local.get $out) (local.get $i)) (local.get $c))
+      (v128.store offset=48 (i32.add (local.get $out) (local.get $i)) (local.get $d))
+      (br_if $blocks (i32.lt_u (local.tee $i (i32.add (local.get $i) (i32.const 64))) (local.get $size)))))
+
+  (func (export "dropNegatives") (param $out i32) (param $size i32)
+    (local $end i32)
+    (local.set $end (i32.add (local.get $out) (local.get $size)))
+    (loop $lanes
+      (v128.store (local.get $out) (i16x8.max_s (v128.const i64x2 0 0) (v128.load (local.get $out))))
+      (br_if $lanes (i32.lt_u (local.tee $out (i32.add (local.get $out) (i32.const 16))) (local.get $end)))))
+
+  ;; Lambert's continued fraction, cut off at seven terms: within 0.0002 of tanh.
+  (func $tanh (param $x v128) (result v128)
+    (local $square v128)
+    (local.set $x (f32x4.pmin (v128.const f32x4 5 5 5 5) (f32x4.pmax (v128.const f32x4 -5 -5 -5 -5) (local.get $x))))
+    (local.set $square (f32x4.mul (local.get $x) (local.get $x)))
+    (f32x4.div
+      (f32x4.mul (local.get $x)
+        (f32x4.add (v128.const f32x4 135135 135135 135135 135135) (f32x4.mul (local.get $square)
+          (f32x4.add (v128.const f32x4 17325 17325 17325 17325) (f32x4.mul (local.get $square)
+            (f32x4.add (v128.const f32x4 378 378 378 378) (local.get $square)))))))
+      (f32x4.add (v128.const f32x4 135135 135135 135135 135135) (f32x4.mul (local.get $square)
+        (f32x4.add (v128.const f32x4 62370 62370 62370 62370) (f32x4.mul (local.get $square)
+          (f32x4.add (v128.const f32x4 3150 3150 3150 3150) (f32x4.mul (local.get $square)
+            (v128.const f32x4 28 28 28 28)))))))))
+
+  ;; The logistic function of a value that is scaled by 512.
+  (func $sigmoid (param $x v128) (result v128)
+    (f32x4.mul (v128.const f32x4 0.5 0.5 0.5 0.5)
+      (f32x4.add (v128.const f32x4 1 1 1 1)
+        (call $tanh (f32x4.mul (v128.const f32x4 0x1p-10 0x1p-10 0x1p-10 0x1p-10) (local.get $x))))))
+
+  ;; A GRU's gates, in floats. `x` and `h` each hold three vectors of `size`: for resetting, keeping and the fresh state.
+  (func (export "gate") (param $x i32) (param $h i32) (param $before i32) (param $out i32) (param $size i32)
+    (local $i i32) (local $at i32) (local $reset v128) (local $keep v128) (local $fresh v128)
+    (loop $lanes
+      (local.set $reset (call $sigmoid (f32x4.convert_i32x4_s (i32x4.add
+        (v128.load16x4_s (i32.add (local.get $x) (local.get $i)))
+        (v128.load16x4_s (i32.add (local.get $h) (local.get $i)))))))
+      (local.set $at (i32.add (local.get $i) (local.get $size)))
+      (local.set $keep (call $sigmoid (f32x4.convert_i32x4_s (i32x4.add
+        (v128.load16x4_s (i32.add (local.get $x) (local.get $at)))
+        (v128.load16x4_s (i32.add (local.get $h) (local.get $at)))))))
+      (local.set $at (i32.add (local.get $at) (local.get $size)))
+      (local.set $fresh (f32x4.add
+        (f32x4.convert_i32x4_s (v128.load16x4_s (i32.add (local.get $x) (local.get $at))))
+        (f32x4.mul (local.get $reset) (f32x4.convert_i32x4_s (v128.load16x4_s (i32.add (local.get $h) (local.get $at)))))))
+      (local.set $fresh (f32x4.mul (v128.const f32x4 512 512 512 512)
+        (call $tanh (f32x4.mul (v128.const f32x4 0x1p-9 0x1p-9 0x1p-9 0x1p-9) (local.get $fresh)))))
+      (local.set $fresh (i32x4.trunc_sat_f32x4_s (f32x4.nearest
+        (f32x4.add (local.get $fresh) (f32x4.mul (local.get $keep) (f32x4.sub
+          (f32x4.convert_i32x4_s (v128.load16x4_s (i32.add (local.get $before) (local.get $i))))
+          (local.get $fresh)))))))
+      (v128.store64_lane 0 (i32.add (local.get $out) (local.get $i))
+        (i16x8.narrow_i32x4_s (local.get $fresh) (local.get $fresh)))
+      (br_if $lanes (i32.lt_u (local.tee $i (i32.add (local.get $i) (i32.const 8))) (local.get $size))))))

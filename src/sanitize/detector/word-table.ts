@@ -1,0 +1,123 @@
+import { hashWord } from '../text/characters.ts';
+import type { Passage } from '../text/passage.ts';
+import { Kind, type Tokens } from '../text/tokenize.ts';
+import { Lexicon } from './lexicon.ts';
+import { groupIntoUnits, type Unit } from './units.ts';
+
+/** The leading dimensions of a word's vector, which are enough to compare topics. */
+export const TOPIC_SIZE = 32;
+const MAX_KEPT_WORDS = 32_768;
+/** Room for those and for all the words of one more window of text. */
+const SLOT_BITS = 17;
+const MAX_PREFIX_TOKENS = 8;
+const MAX_UNSPACED_WORD = 8;
+const ENDINGS = 1024;
+
+/** All that the network is told about a word. `vector` is reused for the next one. */
+export interface Word {
+  id: number;
+  kind: number;
+  ending: number;
+  vector: Float32Array;
+}
+
+/** A passage as rows of the word table. Unit `i` has `rows[bounds[i]]` up to `rows[bounds[i + 1]]`. */
+export interface Reading {
+  units: Unit[];
+  rows: number[];
+  bounds: number[];
+}
+
+/** Gives each distinct word a row, so that what depends on the word alone is computed once. */
+export class WordTable {
+  readonly lexicon = new Lexicon();
+  /** By row: the word's id, whatever its case; how rare it is; and its topic vector, scaled by that. */
+  readonly ids: number[] = [];
+  readonly rarities: number[] = [];
+  topics = new Int8Array(1024 * TOPIC_SIZE);
+  private size = 0;
+  /** A hash table of pairs: a word's key, and its row plus one. */
+  private readonly slots = new Int32Array(2 << SLOT_BITS);
+  private readonly vector = new Float32Array(this.lexicon.dimensions);
+  private readonly onNewWord: (row: number, word: Word) => void;
+
+  constructor(onNewWord: (row: number, word: Word) => void) {
+    this.onNewWord = onNewWord;
+  }
+
+  private add(id: number, kind: number, written: string): number {
+    const { vector } = this;
+    const row = this.size++;
+    const rarity = this.lexicon.embed(written, vector);
+    if ((row + 1) * TOPIC_SIZE > this.topics.length) {
+      const larger = new Int8Array(this.topics.length * 2);
+      larger.set(this.topics);
+      this.topics = larger;
+    }
+    for (let i = 0; i < TOPIC_SIZE; i++)
+      this.topics[row * TOPIC_SIZE + i] = Math.round(127 * rarity * (vector[i] as number));
+    this.ids[row] = id;
+    this.rarities[row] = rarity;
+    const ending = written.length > 3 ? 1 + ((hashWord(written.slice(-2)) >>> 8) % (ENDINGS - 1)) : 0;
+    this.onNewWord(row, { id, kind, ending, vector });
+    return row;
+  }
+
+  /** Joins the letters of Chinese, Japanese or Thai from token `i` into the longest known word. */
+  private unspacedWord({ text, kinds, starts }: Tokens, i: number, endToken: number): string {
+    const start = starts[i] as number;
+    let letters = 1;
+    while (
+      letters < MAX_UNSPACED_WORD &&
+      i + letters < endToken &&
+      kinds[i + letters] === Kind.UNSPACED_LETTER &&
+      starts[i + letters] === start + letters
+    )
+      letters++;
+    return text.slice(start, start + this.lexicon.longestPiece(text, start, start + letters, false).length);
+  }
+
+  /** The row of a word, which is added if it is new. Its letters are `text` from `start` to `end`. */
+  private rowOf(id: number, kind: number, text: string, start: number, end: number): number {
+    const { slots } = this;
+    const key = id ^ kind;
+    let slot = (Math.imul(key, 0x9e3779b1) >>> (32 - SLOT_BITS)) * 2;
+    for (; slots[slot + 1] !== 0; slot = (slot + 2) & (slots.length - 1)) {
+      if (slots[slot] === key) return (slots[slot + 1] as number) - 1;
+    }
+    slots[slot] = key;
+    slots[slot + 1] = this.size + 1;
+    return this.add(id, kind, kind >= Kind.UNSPACED_LETTER ? text.slice(start, end) : '');
+  }
+
+  /** The rows stay valid until the next call. */
+  read(passage: Passage): Reading {
+    const { text, tokens } = passage;
+    const { ids, kinds, starts, ends } = tokens;
+    if (this.size > MAX_KEPT_WORDS) {
+      this.size = 0;
+      this.slots.fill(0);
+    }
+    const units = groupIntoUnits(passage);
+    const rows: number[] = [];
+    const bounds = [0];
+    for (const { firstToken, endToken, start } of units) {
+      let i = firstToken;
+      while (i + MAX_PREFIX_TOKENS < endToken && (starts[i + MAX_PREFIX_TOKENS] as number) < start) i++;
+      for (; i < endToken; i++) {
+        const kind = kinds[i] as number;
+        if (kind === Kind.UNSPACED_LETTER) {
+          const word = this.unspacedWord(tokens, i, endToken);
+          rows.push(this.rowOf(hashWord(word), kind, word, 0, word.length));
+          i += word.length - 1;
+        } else if (kind !== Kind.MARKER) {
+          // Punctuation ids are small and close together, so they are spread before the kind is mixed in.
+          const id = kind === Kind.PUNCTUATION ? (ids[i] as number) << 3 : (ids[i] as number);
+          rows.push(this.rowOf(id, kind, text, starts[i] as number, ends[i] as number));
+        }
+      }
+      bounds.push(rows.length);
+    }
+    return { units, rows, bounds };
+  }
+}

@@ -1,0 +1,1 @@
+"""Trains the injection detector. Run it with `python -m detector`."""
