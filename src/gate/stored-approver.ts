@@ -24,7 +24,7 @@ export const SHUTDOWN = new Error('Postern is shutting down.');
 const POLL_MS = 500;
 
 export const notApproved = () =>
-  fail('authorization', 'The user did not approve this call. Do not try it again; tell them what was left undone.');
+  fail('authorization', 'The user did not approve this call, so it did not run and should not be tried again.');
 
 export function createStoredApprover(approvals: Approvals, grants: Grants, options: ApproverOptions): Approver {
   const { conversationId = null, callId = null, refused } = options;
