@@ -26,7 +26,8 @@ export interface JsonRequest<Answer> {
   meanings?: Record<number, string>;
 }
 
-async function readUpTo(response: Response, maxBytes: number): Promise<string | undefined> {
+/** The body as text, unless it is larger than `maxBytes`. */
+export async function readUpTo(response: Response, maxBytes: number): Promise<string | undefined> {
   const chunks: Uint8Array[] = [];
   let size = 0;
   for await (const chunk of response.body ?? []) {

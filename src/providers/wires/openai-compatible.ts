@@ -1,12 +1,17 @@
-import { createOpenAICompatible } from '@ai-sdk/openai-compatible';
-import type { JSONObject, LanguageModelV3Message, LanguageModelV3StreamPart } from '@ai-sdk/provider';
+import {
+  APICallError,
+  type JSONObject,
+  type LanguageModelV3Message,
+  type LanguageModelV3StreamPart,
+} from '@ai-sdk/provider';
+import { isPlainObject } from '../../base/json.ts';
 import type { ModelConfig } from '../model-settings.ts';
-import { providerFetch } from '../request-json.ts';
-import { type ReasoningNotes, repairStream } from './repair-stream.ts';
-import type { Wire } from './wire.ts';
+import { bearer, providerFetch, readUpTo } from '../request-json.ts';
+import { createEventReader } from './event-reader.ts';
+import { createReplyReader, KEY } from './openai-reply.ts';
+import type { Wire, WireRequest } from './wire.ts';
 
-/** The key under which this format's data is stored with a message. */
-const KEY = 'compatible';
+const MAX_BODY_BYTES = 16 << 20;
 
 /** Gemini takes this in place of a signature, on a call that it did not make. */
 const UNSIGNED = 'skip_thought_signature_validator';
@@ -30,71 +35,111 @@ function knownQuirks({ provider, model, baseUrl }: ModelConfig): Set<Quirk> {
   return quirks;
 }
 
-/** Puts reasoning back in the field that it came in, and each signature on its call. */
-function toWire(message: LanguageModelV3Message, quirks: ReadonlySet<Quirk>): LanguageModelV3Message {
-  if (message.role !== 'assistant') return message;
+type Said = Extract<LanguageModelV3Message, { role: 'assistant' }>['content'];
+
+const textOf = (content: Said): string => content.map((part) => (part.type === 'text' ? part.text : '')).join('');
+
+/** Puts reasoning back in the field that it came in. */
+function reasoningFields(content: Said, quirks: ReadonlySet<Quirk>): JSONObject {
+  if (quirks.has('refusesReasoning')) return {};
   const fields: JSONObject = quirks.has('wantsReasoning') ? { reasoning_content: '' } : {};
-  const firstCall = message.content.find(({ type }) => type === 'tool-call');
-  const content = message.content.flatMap((part): typeof message.content => {
-    const { field = 'reasoning_content', details, thoughtSignature } = part.providerOptions?.[KEY] ?? {};
+  for (const part of content) {
+    const { field = 'reasoning_content', details } = part.providerOptions?.[KEY] ?? {};
     if (details) fields.reasoning_details = details;
-    if (part.type === 'reasoning') {
-      fields[String(field)] = `${fields[String(field)] ?? ''}${part.text}`;
-      return [];
-    }
-    const signature = thoughtSignature ?? (part === firstCall && quirks.has('wantsSignatures') ? UNSIGNED : undefined);
-    return [{ ...part, providerOptions: { google: { thoughtSignature: signature } } }];
-  });
-  return { ...message, content, providerOptions: { openaiCompatible: quirks.has('refusesReasoning') ? {} : fields } };
+    if (part.type === 'reasoning') fields[String(field)] = `${fields[String(field)] ?? ''}${part.text}`;
+  }
+  return fields;
 }
 
-async function* withNotes(
-  parts: AsyncIterable<LanguageModelV3StreamPart>,
-  notes: ReasoningNotes,
-): AsyncIterable<LanguageModelV3StreamPart> {
-  for await (const part of parts) {
-    if (part.type === 'reasoning-end') yield { ...part, providerMetadata: { [KEY]: { field: notes.field } } };
-    else if (part.type === 'tool-call' && notes.details.length > 0) {
-      yield {
-        ...part,
-        providerMetadata: { [KEY]: { ...part.providerMetadata?.[KEY], details: notes.details.splice(0) } },
+function assistantMessage(content: Said, quirks: ReadonlySet<Quirk>): object {
+  const calls = content
+    .filter((part) => part.type === 'tool-call')
+    .map(({ toolCallId, toolName, input, providerOptions }, at) => {
+      const standIn = at === 0 && quirks.has('wantsSignatures') ? UNSIGNED : undefined;
+      const signature = providerOptions?.[KEY]?.thoughtSignature ?? standIn;
+      return {
+        id: toolCallId,
+        type: 'function',
+        function: { name: toolName, arguments: JSON.stringify(input) },
+        extra_content: signature ? { google: { thought_signature: signature } } : undefined,
       };
-    } else yield part;
+    });
+  const said =
+    calls.length > 0 ? { content: textOf(content) || null, tool_calls: calls } : { content: textOf(content) };
+  return { role: 'assistant', ...said, ...reasoningFields(content, quirks) };
+}
+
+/** Postern's prompts hold text, reasoning, calls and their results as text, and no files. */
+function toMessages({ role, content }: LanguageModelV3Message, quirks: ReadonlySet<Quirk>): object[] {
+  if (role === 'system') return [{ role, content }];
+  if (role === 'user') return [{ role, content: textOf(content) }];
+  if (role === 'assistant') return [assistantMessage(content, quirks)];
+  return content.flatMap((part) =>
+    part.type === 'tool-result' && part.output.type === 'text'
+      ? { role, tool_call_id: part.toolCallId, content: part.output.value }
+      : [],
+  );
+}
+
+function requestBody(config: ModelConfig, quirks: ReadonlySet<Quirk>, request: WireRequest): object {
+  const tools = (request.tools ?? [])
+    .filter((tool) => tool.type === 'function')
+    .map(({ type, name, description, inputSchema }) => ({
+      type,
+      function: { name, description, parameters: inputSchema },
+    }));
+  return {
+    model: config.model,
+    messages: request.prompt.flatMap((message) => toMessages(message, quirks)),
+    tools: tools.length > 0 ? tools : undefined,
+    [quirks.has('wantsCompletionTokens') ? 'max_completion_tokens' : 'max_tokens']: request.maxOutputTokens,
+    stream: true,
+    stream_options: quirks.has('refusesUsageOption') ? undefined : { include_usage: true },
+    // Without it, Z.ai is silent while it writes a call's arguments.
+    tool_stream: (config.provider === 'zai' && tools.length > 0) || undefined,
+  };
+}
+
+/** Some servers answer with one JSON object although a stream was asked for. */
+async function eventsOfWhole(response: Response): Promise<string[]> {
+  const whole: unknown = JSON.parse((await readUpTo(response, MAX_BODY_BYTES)) ?? '');
+  if (!isPlainObject(whole) || !Array.isArray(whole.choices)) return [JSON.stringify(whole)];
+  const choices = whole.choices.map((choice) => ({ ...choice, delta: choice?.message }));
+  return [JSON.stringify({ ...whole, choices }), '[DONE]'];
+}
+
+async function* partsOf(response: Response): AsyncIterable<LanguageModelV3StreamPart> {
+  const isWhole = response.headers.get('content-type')?.startsWith('application/json');
+  const events = createEventReader();
+  const reply = createReplyReader();
+  for await (const bytes of isWhole ? [] : (response.body ?? [])) {
+    for (const data of events.push(bytes)) for (const part of reply.read(data)) yield part;
   }
+  for (const data of isWhole ? await eventsOfWhole(response) : events.end()) yield* reply.read(data);
+  yield* reply.end();
 }
 
 export function createWire(config: ModelConfig): Wire {
   const quirks = knownQuirks(config);
-
-  function modelFor(notes: ReasoningNotes) {
-    return createOpenAICompatible({
-      name: KEY,
-      baseURL: config.baseUrl,
-      apiKey: config.key,
-      includeUsage: !quirks.has('refusesUsageOption'),
-      transformRequestBody: ({ max_tokens: maxTokens, ...body }) => ({
-        ...body,
-        [quirks.has('wantsCompletionTokens') ? 'max_completion_tokens' : 'max_tokens']: maxTokens,
-        // Without it, Z.ai is silent while it writes a call's arguments.
-        ...(config.provider === 'zai' && body.tools && { tool_stream: true }),
-      }),
-      async fetch(input, init) {
-        const response = await providerFetch(input, init);
-        if (!response.ok || !response.body) return response;
-        const isJson = response.headers.get('content-type')?.startsWith('application/json') ?? false;
-        return new Response(response.body.pipeThrough(repairStream(notes, isJson)), response);
-      },
-    }).chatModel(config.model);
-  }
+  const url = `${config.baseUrl.replace(/\/$/, '')}/chat/completions`;
 
   return {
-    async open({ prompt, ...request }) {
-      const notes: ReasoningNotes = { field: 'reasoning_content', details: [] };
-      const { stream } = await modelFor(notes).doStream({
-        ...request,
-        prompt: prompt.map((message) => toWire(message, quirks)),
+    async open(request) {
+      const response = await providerFetch(url, {
+        method: 'POST',
+        headers: { 'content-type': 'application/json', ...bearer(config.key) },
+        body: JSON.stringify(requestBody(config, quirks, request)),
+        signal: request.abortSignal,
       });
-      return withNotes(stream, notes);
+      if (response.ok) return partsOf(response);
+      throw new APICallError({
+        message: response.statusText,
+        url,
+        requestBodyValues: undefined,
+        statusCode: response.status,
+        responseHeaders: Object.fromEntries(response.headers),
+        responseBody: await readUpTo(response, MAX_BODY_BYTES).catch(() => undefined),
+      });
     },
     adapt(complaint) {
       const shown = (Object.keys(COMPLAINTS) as Quirk[]).find(
