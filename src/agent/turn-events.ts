@@ -20,15 +20,27 @@ export interface EventLog {
   follow(): AsyncGenerator<TurnEvent[], void>;
 }
 
+/** How long a delta waits for more to go out with. A write to a socket costs more than reading a token does. */
+const GATHER_MS = 50;
+
 export function createEventLog(): EventLog {
   const events: TurnEvent[] = [];
-  let waiting: (() => void)[] = [];
+  const waiting: (() => void)[] = [];
+  let gathering: NodeJS.Timeout | undefined;
+
+  function wakeReaders(): void {
+    clearTimeout(gathering);
+    gathering = undefined;
+    for (const wake of waiting.splice(0)) wake();
+  }
+
   return {
     push(event) {
+      // The first delta of a text, and every other kind of event, goes out at once.
+      const canWait = event.type === 'text-delta' && events.at(-1)?.type === 'text-delta';
       events.push(event);
-      const woken = waiting;
-      waiting = [];
-      for (const wake of woken) wake();
+      if (canWait) gathering ??= setTimeout(wakeReaders, GATHER_MS);
+      else wakeReaders();
     },
     waitsForPerson() {
       const asked = events.findLast(({ type }) => type === 'call-waits');

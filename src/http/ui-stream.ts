@@ -71,12 +71,11 @@ function joinDeltas(events: readonly TurnEvent[]): TurnEvent[] {
 /** A turn, from its start, as the AI SDK's UI message stream. The turn goes on if the client leaves. */
 export function streamTurn(c: Context<Env>, turn: TurnHandle): Response {
   const batches = turn.events.follow();
-  const encoder = new TextEncoder();
   let keepAlive: NodeJS.Timeout | undefined;
 
   const body = new ReadableStream<Uint8Array>({
     start(controller) {
-      keepAlive = setInterval(() => controller.enqueue(encoder.encode(':\n\n')), KEEP_ALIVE_MS);
+      keepAlive = setInterval(() => controller.enqueue(Buffer.from(':\n\n')), KEEP_ALIVE_MS);
     },
     async pull(controller) {
       const { done, value } = await batches.next();
@@ -86,7 +85,7 @@ export function streamTurn(c: Context<Env>, turn: TurnHandle): Response {
         : joinDeltas(value)
             .flatMap(toChunks)
             .map((chunk) => JSON.stringify(chunk));
-      controller.enqueue(encoder.encode(lines.map((line) => `data: ${line}\n\n`).join('')));
+      controller.enqueue(Buffer.from(lines.map((line) => `data: ${line}\n\n`).join('')));
       if (done) controller.close();
     },
     cancel: () => clearInterval(keepAlive),
