@@ -1,12 +1,11 @@
 // What the server spends on a streamed token, and how long the first one takes, beside a bare fetch-and-SSE relay.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { readReply } from './support/chat-client.mjs';
-import { own, percentile, startPostern, startServer } from './support/processes.mjs';
+import { percentile, startModel, startPostern, startRelay } from './support/processes.mjs';
 
 const STREAMS = 200;
 const PER_SECOND = 30;
 const TOKENS = 300;
-const PEERS = own('bench/support/stream-peers.mjs');
 
 /**
  * Keeps 200 streams open for two replies each, with their starts spread out. The second replies are measured.
@@ -34,8 +33,8 @@ async function measure(server, path, token = '') {
   };
 }
 
-const model = await startServer([PEERS, 'model', String(TOKENS), String(PER_SECOND)]);
-const relay = await startServer([PEERS, 'relay', model.url]);
+const model = await startModel(TOKENS, PER_SECOND);
+const relay = await startRelay(model.url);
 const postern = await startPostern(model.url);
 const results = {
   'bare relay': await measure(relay, '/chat'),

@@ -10,7 +10,9 @@ import { fileURLToPath } from 'node:url';
 export const own = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
 
 const REPORT = `process.on('message', () => { const { user, system } = process.cpuUsage();
-  process.send({ cpuMicros: user + system, megabytes: process.memoryUsage.rss() / 1e6 }); }); process.channel.unref();`;
+  const { rss, heapUsed } = process.memoryUsage();
+  process.send({ cpuMicros: user + system, megabytes: rss / 1e6, heapMegabytes: heapUsed / 1e6 }); });
+  process.channel.unref();`;
 
 /** A folder that is removed when the benchmark ends. */
 export function scratchFolder() {
@@ -40,7 +42,7 @@ export async function startServer(args, env = {}) {
   const [printed] = await once(/** @type {import('node:stream').Readable} */ (child.stdout), 'data');
   return {
     url: /http:\/\/[\d.:]+/.exec(String(printed))?.[0] ?? '',
-    /** @returns {Promise<{ cpuMicros: number, megabytes: number }>} */
+    /** @returns {Promise<{ cpuMicros: number, megabytes: number, heapMegabytes: number }>} */
     async usage() {
       child.send('usage');
       return (await once(child, 'message'))[0];
@@ -51,6 +53,18 @@ export async function startServer(args, env = {}) {
     },
   };
 }
+
+const PEERS = own('bench/support/stream-peers.mjs');
+
+/**
+ * An OpenAI-style endpoint whose every reply has `tokens` tokens.
+ * @param {number} tokens
+ * @param {number} perSecond
+ */
+export const startModel = (tokens, perSecond) => startServer([PEERS, 'model', String(tokens), String(perSecond)]);
+
+/** @param {string} modelUrl */
+export const startRelay = (modelUrl) => startServer([PEERS, 'relay', modelUrl]);
 
 /**
  * @param {string} modelUrl
