@@ -118,6 +118,21 @@ describe('after untrusted content', () => {
     expect(await entries('?q=statements')).toMatchObject([{ status: 'pending' }]);
   });
 
+  it.each(['4400123456', '203.0.113.9', '2030-05-01 4400123456'])(
+    'does not take %s for a date, nor trust it once the goal is reworded',
+    async (deadline) => {
+      const { reply, entries, user } = await setUp();
+      const tags = `[GOAL: pay the rent | DEADLINE: ${deadline}][GOAL: renew the passport | DEADLINE: 2030-05-01]`;
+      await reply('I must pay the rent and renew the passport. Read the news.', read, tags);
+      const [[rent], [passport]] = [await entries('?q=rent'), await entries('?q=passport')];
+      expect([rent?.status, passport?.status]).toEqual(['pending', 'active']);
+
+      const edit = async (body: object) => (await user.request('PATCH', `/api/memories/${rent?.id}`, body)).json();
+      expect(await edit({ text: 'Pay my rent', deadline })).toMatchObject({ untrusted: true });
+      expect(await edit({ text: 'Pay our rent', deadline: 'in May' })).toMatchObject({ untrusted: false });
+    },
+  );
+
   it('only proposes to forget or complete what the user did not ask to', async () => {
     const { reply, entries, user, texts } = await setUp();
     await reply('Hi', '[REMEMBER: allergic to peanuts][REMEMBER: works night shifts][GOAL: renew the passport]');

@@ -8,7 +8,7 @@ import { indexedTerms } from './full-text.ts';
 import { type Recalled, recall } from './recall.ts';
 import { type MemoryRow, type MemoryTables, toEntry } from './table.ts';
 import type { MemoryEntry } from './types.ts';
-import { fold } from './words.ts';
+import { fold, isPlainDate } from './words.ts';
 
 export type NewMemory = Pick<MemoryEntry, 'kind' | 'text' | 'deadline' | 'untrusted' | 'conversationId'>;
 export type MemoryChange = Partial<
@@ -104,9 +104,12 @@ export function memoriesOf(database: Database, userId: string): Memories {
       exclusively(db, `memories ${userId}`, async (transaction) => {
         const stored = await owned(transaction).selectAll().where('id', '=', id).executeTakeFirst();
         if (!stored) return noSuchMemory();
+        const due = deadline === undefined ? stored.deadline : deadline;
+        // New words make the entry the user's, unless its deadline still holds somebody else's.
+        const untrusted = due !== null && due === stored.deadline && !isPlainDate(due) ? stored.untrusted : 0;
         const changes = {
-          ...(text !== undefined && text !== stored.text && { ...textColumns(text), untrusted: 0 }),
-          deadline: deadline === undefined ? stored.deadline : deadline,
+          ...(text !== undefined && text !== stored.text && { ...textColumns(text), untrusted }),
+          deadline: due,
           status: status ?? stored.status,
           proposed: proposed === undefined ? stored.proposed : proposed,
           deleted_at: deleted === false ? null : (stored.deleted_at ?? (deleted ? Date.now() : null)),

@@ -9,6 +9,11 @@ export function fold(text: string): string {
   return text.normalize('NFKC').toUpperCase().toLowerCase().replaceAll('ς', 'σ').replace(/\s+/g, ' ').trim();
 }
 
+/** Whether a deadline is a date and nothing else. Any other run of digits could be an account or an address. */
+export function isPlainDate(text: string): boolean {
+  return /^\d{4}-[01]\d-[0-3]\d(?:[T ][0-2]\d:[0-5]\d(?::[0-5]\d)?)?$/.test(text);
+}
+
 /** Words of three letters or more. In scripts where a whole word is one or two signs, every word counts. */
 function countedWords(folded: string): { word: string; start: number }[] {
   return [...segmenter.segment(folded)]

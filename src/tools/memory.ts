@@ -5,7 +5,7 @@ import { createPolicy } from '../gate/policy/decide.ts';
 import { defineTool, type Effect, type Tool, type ToolContext } from '../gate/tool.ts';
 import type { Memories } from '../memory/memories.ts';
 import type { MemoryEntry, MemoryKind } from '../memory/types.ts';
-import { coversMostOf, fold } from '../memory/words.ts';
+import { coversMostOf, fold, isPlainDate } from '../memory/words.ts';
 import type { AppServices } from './services.ts';
 
 export const MEMORY_TOOLS = {
@@ -50,7 +50,7 @@ async function save(
   text: string,
   deadline?: string,
 ): Promise<Result<Outcome>> {
-  const plainDeadline = deadline === undefined || /^[\d\sT:./-]+$/.test(deadline) || inUsersWords(context, deadline);
+  const plainDeadline = deadline === undefined || isPlainDate(deadline) || inUsersWords(context, deadline);
   const untrusted = !(plainDeadline && inUsersWords(context, text));
   const added = await memories.add({
     kind,
