@@ -18,7 +18,8 @@ function parseTarget(text: string): URL | null {
 
 /** Every place that a call is aimed at. */
 export function targetsOf(args: Arguments): string[] {
-  return TARGET_ARGUMENTS.flatMap((name) => args[name] ?? []).map(String);
+  const targets = TARGET_ARGUMENTS.flatMap((name) => args[name] ?? []);
+  return targets.map((target) => (typeof target === 'string' ? target : JSON.stringify(target)));
 }
 
 /** The same host, and the same port unless one of the two names only a host. */
@@ -44,6 +45,9 @@ export function withinPlan(plan: Plan, tool: Tool, args: Arguments, verdict: Ver
   if (matchingSteps(plan, tool.name, args).length === 0) {
     return { decision: 'deny', reason: 'The approved plan does not have this tool with this target.' };
   }
-  const settled = verdict.destinations !== undefined && targetsOf(args).length > 0 && !writes(tool);
+  // A doubt may be about any argument, not only the one that names the target.
+  const isPlanned = (destination: string): boolean =>
+    plan.steps.some((step) => step.tool === tool.name && step.target !== undefined && covers(step.target, destination));
+  const settled = verdict.destinations?.every(isPlanned) && targetsOf(args).length > 0 && !writes(tool);
   return settled ? { decision: 'allow', reason: 'The user approved this tool and target in the plan.' } : verdict;
 }
