@@ -16,7 +16,7 @@ import { BYTES_PER_TOKEN } from './fit-window.ts';
 import { TAG_GUIDE } from './intents/tag-calls.ts';
 import { runLoop, runOpeningCalls } from './loop.ts';
 import type { Opening } from './opening.ts';
-import { ledgerOf } from './provenance.ts';
+import { ledgerOf, poisonedContext } from './provenance.ts';
 import { bringToMind } from './recall-prompt.ts';
 import type { RunningTurn } from './running-turns.ts';
 import { systemPrompt } from './system-prompt.ts';
@@ -63,7 +63,9 @@ export async function openTurn(
   opening: Opening,
 ): Promise<Result<() => Promise<Reply>>> {
   const { conversationId, signal } = running;
-  const reply: Reply = { id: running.replyId, role: 'assistant', steps: [], status: 'running' };
+  const allTools = parts.gate.toolsFor(caller);
+  const untrustedContext = poisonedContext(opening.earlier, allTools);
+  const reply: Reply = { id: running.replyId, role: 'assistant', steps: [], status: 'running', untrustedContext };
   const added = opening.said ? [opening.said, reply] : [reply];
   const history = [...opening.earlier, ...added];
   const asked = history.findLast((message) => message.role === 'user');
@@ -76,7 +78,6 @@ export async function openTurn(
   const store = parts.conversations(caller);
   await store.append(conversationId, { title: asked?.text ?? '', after: opening.earlier.length, messages: added });
 
-  const allTools = parts.gate.toolsFor(caller);
   const only = asked?.job && new Set(asked.job.tools);
   const ledger = ledgerOf(history, allTools);
   const refused = new Set<string>();

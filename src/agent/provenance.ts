@@ -25,6 +25,13 @@ export function addResults(ledger: Ledger, step: readonly (TextPart | ToolPart)[
   }
 }
 
+/** What a reply must keep of poisoned definitions, so that the conversation's label outlasts their tools. */
+export function poisonedContext(earlier: readonly Message[], tools: readonly Tool[]): Reply['untrustedContext'] {
+  const texts = tools.flatMap(({ poisoned = [] }) => poisoned);
+  const isLabelled = earlier.some((message) => message.role === 'assistant' && message.untrustedContext);
+  return texts.length === 0 || isLabelled ? undefined : { text: texts.join('\n'), origin: "a tool's definition" };
+}
+
 /** Labels a whole conversation from what is stored, whether or not all of it still fits the model's window. */
 export function ledgerOf(history: readonly Message[], tools: readonly Tool[]): Ledger {
   const ledger = createLedger();
