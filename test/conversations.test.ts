@@ -126,6 +126,14 @@ it('keeps the label of a poisoned definition once its tool is gone', async () =>
   expect(run).not.toHaveBeenCalled();
 });
 
+it('refuses arguments that are nested too deep to store, and goes on', async () => {
+  const { owner, model } = await startTestServer({ tools: [testTool()] });
+  model.script({ calls: [{ name: 'echo', args: `{"text":${'['.repeat(20_000)}${']'.repeat(20_000)}}` }] });
+  const { text, conversationId } = await owner.chat('Go');
+  expect(model.requests[1]?.messages.at(-1)?.content).toContain('nested more than 32 deep');
+  expect([text, textsOf(await owner.get(`/api/conversations/${conversationId}`))]).toEqual(['Done.', ['Go', 'Done.']]);
+});
+
 describe('a plan', () => {
   const plan = {
     title: 'Look round',

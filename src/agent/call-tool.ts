@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { errorBody } from '../base/failure.ts';
 import type { Json } from '../base/json.ts';
 import type { ToolPart } from '../conversations/message.ts';
+import { boundDepth } from '../gate/arguments.ts';
 import { approvedPlan, planStepOf } from './plan-progress.ts';
 import type { Turn } from './turn.ts';
 
@@ -24,6 +25,7 @@ export function newCall(name: string, input: Json): ToolPart {
 export async function callTool(turn: Turn, { part, args = part.input }: WantedCall): Promise<void> {
   const { callId } = part;
   const toolNames = turn.tools.map(({ name }) => name);
+  part.input = boundDepth(part.input);
   part.startedAt = Date.now();
   part.planStep = planStepOf(turn.reply, part, toolNames);
   turn.reply.steps.at(-1)?.push(part);

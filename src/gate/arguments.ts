@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { describeIssues } from '../base/describe-issues.ts';
 import { fail, ok, type Result } from '../base/failure.ts';
-import { isPlainObject } from '../base/json.ts';
+import { isPlainObject, type Json } from '../base/json.ts';
 import { oneLine } from '../base/text.ts';
 import type { Tool } from './tool.ts';
 
@@ -31,6 +31,14 @@ function shapeProblem(value: unknown, depth: number): string | undefined {
     if (problem) return problem;
   }
   return undefined;
+}
+
+/** A copy that is shallow enough to store and send. What was too deep for the gate still is. */
+export function boundDepth(value: Json, depth = 1): Json {
+  if (typeof value !== 'object' || value === null) return value;
+  if (depth > MAX_DEPTH) return [];
+  if (Array.isArray(value)) return value.map((item) => boundDepth(item, depth + 1));
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, boundDepth(item, depth + 1)]));
 }
 
 /** A plain `z.object` drops the keys that it does not know; finding them makes every schema strict, at any depth. */
