@@ -22,9 +22,12 @@ function inputOf({ name, input }: ToolPart): unknown {
 
 /** Every call is followed by a result, finished or not: providers refuse a history in which one has none. */
 function stepMessages(parts: readonly (TextPart | ToolPart)[], names: ToolNames): LanguageModelV3Message[] {
-  const step = parts.filter((part) => !(part.type === 'tool' && part.fromTag));
+  // Some also refuse a blank text, which is what a stripped tag can leave.
+  const step = parts.filter((part) =>
+    part.type === 'tool' ? !part.fromTag : part.type !== 'text' || part.text.trim(),
+  );
   const identify = (part: ToolPart) => ({ toolCallId: part.callId, toolName: names.toWire(part.name) });
-  if (step.every((part) => part.type === 'reasoning' || (part.type === 'text' && part.text === ''))) return [];
+  if (step.every((part) => part.type === 'reasoning')) return [];
 
   const content = step.map((part) =>
     part.type === 'tool'
