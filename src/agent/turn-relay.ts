@@ -25,11 +25,13 @@ const WATCH_MS = 500;
 const STOP_WAIT_MS = 10_000;
 const NOT_HERE = 'gone';
 
+/** The pieces are numbered, because a follower that loses its connection for a moment misses some. */
 async function sendEvents(cluster: Cluster, turn: TurnHandle, topic: string): Promise<void> {
+  let sent = 0;
   for await (const batch of turn.events.follow()) {
     const bytes = Buffer.from(`${JSON.stringify(batch)}\n`);
     for (let at = 0; at < bytes.length; at += PIECE_BYTES) {
-      await cluster.publish(topic, `+${bytes.toString('base64', at, at + PIECE_BYTES)}`);
+      await cluster.publish(topic, `${sent++} ${bytes.toString('base64', at, at + PIECE_BYTES)}`);
     }
   }
 }
@@ -55,11 +57,13 @@ export function remoteTurn(cluster: Cluster, key: string, conversationId: string
     const replyTo = randomUUID();
     const decoder = new StringDecoder('utf8');
     let pending = '';
+    let heard = 0;
     let state = 'unanswered' as 'unanswered' | 'following' | 'ended' | 'lost';
     const unsubscribe = await cluster.subscribe(replyTo, (message) => {
-      state = message === NOT_HERE ? 'lost' : 'following';
-      if (message === NOT_HERE) return;
-      const lines = (pending + decoder.write(Buffer.from(message.slice(1), 'base64'))).split('\n');
+      const [number, piece = ''] = message.split(' ');
+      state = state !== 'lost' && number === String(heard++) ? 'following' : 'lost';
+      if (state === 'lost') return;
+      const lines = (pending + decoder.write(Buffer.from(piece, 'base64'))).split('\n');
       pending = lines.pop() ?? '';
       for (const event of lines.flatMap((line) => JSON.parse(line) as TurnEvent[])) {
         log.push(event);
