@@ -132,3 +132,27 @@ it('has a heartbeat that keeps to its hours and is silent when nothing is new', 
   expect([items.length, (await user.get(`/api/conversations/${items[0].id}`)).messages.length]).toEqual([1, 4]);
   expect((await user.get('/api/jobs')).items).toEqual([]);
 });
+
+it('moves a beat that falls outside the active hours to their start', async () => {
+  const { later, user, model } = await setUp();
+  const heartbeat = { everyMinutes: 1440, from: '12:00', to: '18:00', checklist: 'Is the build green?' };
+  await user.request('PUT', '/api/jobs/settings', { timeZone: 'UTC', heartbeat });
+  const beats = [];
+  for (const hours of [24, 2, 22, 2]) beats.push(await later(hours * HOUR).then(() => model.requests.length));
+  expect(beats).toEqual([0, 1, 1, 2]);
+});
+
+it('leaves no message for a beat that fails', async () => {
+  const { later, user, model } = await setUp();
+  const heartbeat = { everyMinutes: 60, from: '00:00', to: '00:00', checklist: 'Is the build green?' };
+  await user.request('PUT', '/api/jobs/settings', { heartbeat });
+  model.script({ status: 401 }, { status: 401 }, { text: 'It is red.' }, { status: 401 });
+  for (let hour = 0; hour < 4; hour++) await later(HOUR);
+  const { items } = await user.get('/api/conversations');
+  expect([items.length, (await user.get(`/api/conversations/${items[0].id}`)).messages.length]).toEqual([1, 2]);
+  expect((await user.get('/api/jobs/settings')).heartbeatRuns[0]).toMatchObject({
+    status: 'failed',
+    summary: expect.stringContaining('key'),
+    conversationId: null,
+  });
+});

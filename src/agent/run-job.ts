@@ -88,12 +88,13 @@ export async function runJob(parts: JobParts, claim: Claim, tell: (news: JobNews
       const text = textOf(reply);
       if (reply.status === 'interrupted' || reply.status === 'stopped')
         return finish('interrupted', text, conversationId);
-      if (reply.error) return report('failed', reply.error.message, conversationId);
       const lastWords = textOf({ ...reply, steps: reply.steps.slice(-1) });
-      if (!isHeartbeat || !saysNothingNew(lastWords, earlier?.messages ?? []))
-        return report('done', text, conversationId, reply.links?.unchecked);
-      await (earlier ? store.rollBack(earlier, reply.id) : store.delete(conversationId));
-      return finish('silent', '', null);
+      if (isHeartbeat && (reply.error || saysNothingNew(lastWords, earlier?.messages ?? []))) {
+        await (earlier ? store.rollBack(earlier, reply.id) : store.delete(conversationId));
+        return reply.error ? finish('failed', reply.error.message, null) : finish('silent', '', null);
+      }
+      if (reply.error) return report('failed', reply.error.message, conversationId);
+      return report('done', text, conversationId, reply.links?.unchecked);
     }
   }
 }

@@ -1,7 +1,7 @@
 import { shortId } from '../base/ids.ts';
 import type { Database } from '../store/database.ts';
 import { withinHours } from './local-time.ts';
-import { nextRun } from './schedule.ts';
+import { nextRun, type Schedule } from './schedule.ts';
 import { definitionOf, type JobDefinition, type JobRow, type JobTables, type RunRow } from './tables.ts';
 
 /** An occurrence that this process, and no other, is to run. */
@@ -28,6 +28,11 @@ export interface Claims {
 export const LEASE_MS = 30_000;
 const RUNS_KEPT = 50;
 
+function dailyAt(time: string): Schedule {
+  const [hour, minute] = time.split(':').map(Number);
+  return { kind: 'cron', pattern: `${minute} ${hour} * * *` };
+}
+
 export function createClaims(database: Database): Claims {
   const db = database.withTables<JobTables>();
 
@@ -36,7 +41,10 @@ export function createClaims(database: Database): Claims {
     const definition = definitionOf(row);
     const { parsed, timeZone, hours } = definition;
     const isDue = row.next_run_at !== null && row.next_run_at <= now;
-    const next = isDue ? (nextRun(parsed, timeZone, now, row.next_run_at ?? now) ?? null) : row.next_run_at;
+    const isResting = hours !== undefined && !withinHours(now, timeZone, hours);
+    // Keeping in step instead, a daily beat that once fell outside the hours would always do so.
+    const schedule = isResting ? dailyAt(hours.from) : parsed;
+    const next = isDue ? (nextRun(schedule, timeZone, now, row.next_run_at ?? now) ?? null) : row.next_run_at;
 
     return db.transaction().execute(async (transaction) => {
       const { numUpdatedRows } = await transaction
@@ -47,7 +55,7 @@ export function createClaims(database: Database): Claims {
         .where('requested_at', row.requested_at === null ? 'is' : '=', row.requested_at)
         .where('status', '=', row.status)
         .executeTakeFirstOrThrow();
-      if (numUpdatedRows === 0n || (hours && !withinHours(now, timeZone, hours))) return undefined;
+      if (numUpdatedRows === 0n || isResting) return undefined;
 
       const earlier = await transaction
         .selectFrom('job_runs')
