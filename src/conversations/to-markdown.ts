@@ -1,25 +1,35 @@
 import type { Conversation } from './conversations.ts';
 import type { Message, TextPart, ToolPart } from './message.ts';
 
-function fenced(text: string): string {
+function fenced(text: string, language = ''): string {
   const longest = (text.match(/`+/g) ?? []).reduce((length, run) => Math.max(length, run.length), 2);
   const fence = '`'.repeat(longest + 1);
-  return `${fence}\n${text}\n${fence}`;
+  return `${fence}${language}\n${text}\n${fence}`;
 }
 
-/** A viewer would load an image or run HTML from a reply, which the chat itself never does. */
+const OPENING_FENCE = /^([ \t]*)(`{3,}(?=[^`]*$)|~{3,})[ \t]*([\w+#.-]*)/;
+
+/**
+ * A viewer would load an image or run HTML from a reply, which the chat itself never does. Code is left as it is, so
+ * each block is fenced anew at the margin, where every viewer agrees on its start and its end.
+ */
 function inert(markdown: string): string {
-  let fence: string | undefined;
-  const lines = markdown.split('\n').map((line) => {
-    const marker = /^(`{3,})[^`]*$/.exec(line)?.[1];
-    if (fence !== undefined) {
-      if (line.trimStart().startsWith(fence)) fence = undefined;
-      return line;
+  const written: string[] = [];
+  const lines = markdown.split(/\r\n?|\n/);
+  for (let at = 0; at < lines.length; at++) {
+    const line = lines[at] ?? '';
+    const [, indent = '', fence, language] = OPENING_FENCE.exec(line) ?? [];
+    if (fence === undefined) {
+      written.push(line.replace(/!(?=\[)/g, '! ').replace(/<(?=[a-z!?/])(?!https?:\/\/[^\s<>]*>)/gi, '&lt;'));
+      continue;
     }
-    fence = marker;
-    return line.replace(/!(?=\[)/g, '! ').replace(/<(?=[a-z!?/])(?!https?:\/\/[^\s<>]*>)/gi, '&lt;');
-  });
-  return [...lines, ...(fence === undefined ? [] : [fence])].join('\n');
+    const start = ++at;
+    const closing = new RegExp(`^\\s*${fence[0]}{${fence.length},}\\s*$`);
+    while (at < lines.length && !closing.test(lines[at] ?? '')) at++;
+    const code = lines.slice(start, at).map((text) => (text.startsWith(indent) ? text.slice(indent.length) : text));
+    written.push(fenced(code.join('\n'), language));
+  }
+  return written.join('\n');
 }
 
 function partText(part: TextPart | ToolPart): string[] {
