@@ -91,6 +91,19 @@ it('expires old audit records at a checkpoint, old counters and old guest chats'
   expect(await verifyChain(app.audit.rows())).toMatchObject({ ok: false, problem: 'Record 3 is missing.' });
 });
 
+it('deletes a proposed job once it has lapsed', async () => {
+  vi.useFakeTimers({ toFake: ['Date'] });
+  const server = await startTestServer();
+  const { app } = server;
+  const job = { schedule: 'every 2h', tools: [], untrusted: false, conversationId: null };
+  await app.services.jobs('owner').add({ ...job, prompt: 'quince' }, 'pending');
+  await app.services.jobs('owner').add({ ...job, prompt: 'medlar' }, 'active');
+  vi.advanceTimersByTime(8 * 86_400_000);
+  await app.services.jobs('owner').add({ ...job, prompt: 'damson' }, 'pending');
+  await expireOldData(app.database, app.audit, app.settings.retention);
+  expect((await dump(server)).match(/quince|medlar|damson/g)?.sort()).toEqual(['damson', 'medlar']);
+});
+
 it('backs up while serving, and restores all of it into an empty database only', async () => {
   const old = await startTestServer();
   const conversationId = await fill(old.owner, 'quince');

@@ -1,6 +1,7 @@
 import { GUEST_PREFIX } from '../accounts/credentials.ts';
 import type { AuditLog } from '../audit/audit-log.ts';
 import type { Logger } from '../base/logger.ts';
+import { PENDING_MS } from '../jobs/jobs.ts';
 import { RESTORABLE_MS } from '../memory/memories.ts';
 import type { Database } from '../store/database.ts';
 import { startsWith } from '../store/like.ts';
@@ -29,6 +30,11 @@ export async function expireOldData(database: Database, audit: AuditLog, keep: R
   await db
     .deleteFrom('memories')
     .where('deleted_at', '<', Date.now() - RESTORABLE_MS)
+    .execute();
+  await db
+    .deleteFrom('jobs')
+    .where('status', '=', 'pending')
+    .where('created_at', '<', Date.now() - PENDING_MS)
     .execute();
   if (keep.quotaDays > 0) await db.deleteFrom('quota_counters').where('reset_at', '<', ago(keep.quotaDays)).execute();
   for (const [table, owner, time] of keep.guestDays > 0 ? GUEST_TABLES : []) {
