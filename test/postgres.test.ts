@@ -79,6 +79,14 @@ describeWithProgram('PostgreSQL: several instances, and every database test run 
     expect((await viaB.chat('And now?', { conversationId })).text).toBe('Done.');
   });
 
+  it("stops a user's reply on the other instance before it erases them", async () => {
+    const { a, viaA, viaB } = await startPair();
+    a.model.script({ text: 'Half', pause: deferred().promise });
+    const conversationId = (await viaA.request('POST', '/chat', { message: 'Go' })).headers.get('x-conversation-id');
+    expect((await viaB.request('DELETE', '/api/account')).status).toBe(204);
+    expect(await a.app.agent.running({ id: 'first' }, conversationId as string)).toBeUndefined();
+  });
+
   it('starts each job occurrence once', async () => {
     const { a, b, viaA } = await startPair();
     for (let i = 0; i < 6; i++) {

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { Approval } from '../approvals/types.ts';
 import type { Caller } from '../base/caller.ts';
 import { fail, type Result } from '../base/failure.ts';
-import { type Conversation, noSuchConversation } from '../conversations/conversations.ts';
+import { type Conversation, type ConversationOwner, noSuchConversation } from '../conversations/conversations.ts';
 import type { Message } from '../conversations/message.ts';
 import { sanitize } from '../sanitize/index.ts';
 import { parseCommand } from './commands.ts';
@@ -30,11 +30,9 @@ export interface Agent {
   regenerate(request: Requester & { conversationId: string }): Promise<Result<RunningTurn>>;
   /** Goes on with a reply that a restart cut off while it waited for this approval. Otherwise does nothing. */
   resume(request: Requester & { approval: Approval }): Promise<RunningTurn | undefined>;
-  running(caller: Caller, conversationId: string): Promise<TurnHandle | undefined>;
+  running(caller: ConversationOwner, conversationId: string): Promise<TurnHandle | undefined>;
   /** The conversation without the reply that is being made, if one is. */
   read(caller: Caller, conversationId: string): Promise<(Conversation & { running: boolean }) | undefined>;
-  /** Stops the user's turns on this server. */
-  stopAllOf(userId: string): Promise<void>;
   /** Takes no more turns, gives those under way `drainMs` to end, stops the rest and waits until each is stored. */
   close(drainMs?: number): Promise<void>;
 }
@@ -96,7 +94,6 @@ export function createAgent(parts: AgentParts): Agent {
       };
     },
 
-    stopAllOf: turns.stopAllOf,
     close: turns.stopAll,
   };
 }

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Caller } from '../base/caller.ts';
 import { fail, ok, type Result } from '../base/failure.ts';
 import { lazy } from '../base/lazy.ts';
-import { ownerOf } from '../conversations/conversations.ts';
+import { type ConversationOwner, ownerOf } from '../conversations/conversations.ts';
 import type { Reply } from '../conversations/message.ts';
 import { databaseDown } from '../gate/breaker.ts';
 import { SHUTDOWN } from '../gate/stored-approver.ts';
@@ -12,7 +12,6 @@ import { createEventLog, type EventLog } from './turn-events.ts';
 import { answerRelay, remoteTurn, type TurnHandle } from './turn-relay.ts';
 
 export interface RunningTurn extends TurnHandle {
-  userId: string;
   replyId: string;
   events: EventLog;
   signal: AbortSignal;
@@ -25,8 +24,7 @@ type Begin = (turn: RunningTurn) => Promise<Result<() => Promise<Reply>>>;
 export interface RunningTurns {
   start(caller: Caller, conversationId: string, begin: Begin): Promise<Result<RunningTurn>>;
   /** On this server or another. */
-  find(caller: Caller, conversationId: string): Promise<TurnHandle | undefined>;
-  stopAllOf(userId: string): Promise<void>;
+  find(caller: ConversationOwner, conversationId: string): Promise<TurnHandle | undefined>;
   stopAll(drainMs?: number): Promise<void>;
 }
 
@@ -38,7 +36,8 @@ export function createRunningTurns(cluster: Cluster, maxTurns: number): RunningT
   const claimed = new Set<string>();
   const running = new Map<string, RunningTurn>();
   const relay = lazy(() => answerRelay(cluster, (key) => running.get(key)));
-  const keyOf = (caller: Caller, conversationId: string): string => JSON.stringify([ownerOf(caller), conversationId]);
+  const keyOf = (caller: ConversationOwner, conversationId: string): string =>
+    JSON.stringify([ownerOf(caller), conversationId]);
   let closing = false;
   let closed = false;
 
@@ -65,7 +64,6 @@ export function createRunningTurns(cluster: Cluster, maxTurns: number): RunningT
       let finished: Promise<void> | undefined;
       const turn: RunningTurn = {
         conversationId,
-        userId: caller.id,
         replyId: randomUUID(),
         events: createEventLog(),
         signal: controller.signal,
@@ -97,10 +95,6 @@ export function createRunningTurns(cluster: Cluster, maxTurns: number): RunningT
         running.get(key) ??
         ((await cluster.isLockedElsewhere(key)) ? remoteTurn(cluster, key, conversationId) : undefined)
       );
-    },
-
-    async stopAllOf(userId) {
-      await Promise.all([...running.values()].filter((turn) => turn.userId === userId).map((turn) => turn.stop()));
     },
 
     async stopAll(drainMs = 0) {

@@ -59,8 +59,10 @@ export function noSuchConversation(): Failed {
   return fail('validation', 'You have no conversation with that id. Start a new one.', { status: 404 });
 }
 
+export type ConversationOwner = Pick<Caller, 'id' | 'toolsOnly' | 'credentialId'>;
+
 /** A token that was handed to an agent has conversations of its own, apart from its user's. */
-export function ownerOf(caller: Caller): string {
+export function ownerOf(caller: ConversationOwner): string {
   return caller.toolsOnly ? `${caller.id}/${caller.credentialId}` : caller.id;
 }
 

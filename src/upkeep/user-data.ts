@@ -2,7 +2,7 @@ import { sql } from 'kysely';
 import { OWNER } from '../base/caller.ts';
 import { parseOrKeep } from '../base/json.ts';
 import type { Database } from '../store/database.ts';
-import { startsWith } from '../store/like.ts';
+import { contains, startsWith } from '../store/like.ts';
 
 type Row = Record<string, unknown>;
 type AnyDatabase = Database<Record<string, Row>>;
@@ -74,6 +74,22 @@ export async function* exportUserData(database: Database, userId: string): Async
       rows = paged ? await owned.where(order, '>', rows.at(-1)?.[order]).orderBy(order).limit(BATCH).execute() : [];
     }
   }
+}
+
+/** The user's conversations in which a reply is stored as running, on whichever server. */
+export async function unfinishedConversations(
+  database: Database,
+  userId: string,
+): Promise<{ id: string; owner: string }[]> {
+  return database
+    .withTables<{ conversations: { id: string; owner_id: string }; messages: { conversation_id: string } }>()
+    .selectFrom('conversations')
+    .innerJoin('messages', 'conversation_id', 'conversations.id')
+    .select(['conversations.id', 'owner_id as owner'])
+    .distinct()
+    .where(isOwned('owner_id', userId))
+    .where(contains('body', '"status":"running"'))
+    .execute();
 }
 
 /** Erases all that is the user's. Audit records stay in the chain, without who called or with what. */

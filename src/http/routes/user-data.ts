@@ -3,7 +3,7 @@ import { noSuchUser } from '../../accounts/users.ts';
 import type { App } from '../../app.ts';
 import { OWNER } from '../../base/caller.ts';
 import { fail } from '../../base/failure.ts';
-import { eraseUserData, exportUserData } from '../../upkeep/user-data.ts';
+import { eraseUserData, exportUserData, unfinishedConversations } from '../../upkeep/user-data.ts';
 import { accountHolder, clearLoginCookie, ownerOnly } from '../authenticate.ts';
 import { type Env, refuse } from '../context.ts';
 import { about } from '../describe-route.ts';
@@ -12,7 +12,9 @@ import { download, jsonLines } from '../download.ts';
 export function userDataRoutes({ database, accounts, agent }: App): Hono<Env> {
   async function erase(c: Context<Env>, userId: string): Promise<Response> {
     // A reply that is still running would write audit records and results afterwards.
-    await agent.stopAllOf(userId);
+    for (const { id, owner } of await unfinishedConversations(database, userId)) {
+      await (await agent.running({ id: owner }, id))?.stop();
+    }
     await eraseUserData(database, userId);
     return c.body(null, 204);
   }
