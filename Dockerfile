@@ -3,7 +3,8 @@ WORKDIR /app
 COPY package.json package-lock.json .npmrc ./
 RUN npm ci --ignore-scripts
 COPY . .
-RUN npm run build && npm prune --omit=dev --ignore-scripts
+# While they are listed, npm keeps the development tools that a dependency names as optional peers.
+RUN npm run build && npm pkg delete devDependencies && npm prune --omit=dev --ignore-scripts
 
 FROM node:24-bookworm-slim
 # tini reaps the processes that Chromium leaves behind.
