@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { soundSite, startSite } from './support/review-sites.ts';
+import { describeWithProgram } from './support/programs.ts';
+import { makeTrustedCertificate, soundSite, startSite, startTlsSite } from './support/review-sites.ts';
 import { testCli } from './support/test-cli.ts';
 
 describe('postern headers', () => {
@@ -36,7 +37,9 @@ describe('postern assess', () => {
     const { code, stdout, stderr } = await assess();
     expect(code).toBe(0);
     expect(stderr).toMatch(/Security headers: \d+ findings.*Open ports: not checked.*1 critical/s);
-    expect(readFileSync(stdout.trim(), 'utf8')).toMatch(/get F.*CORS admits any origin.*Not checked.*Open ports: /s);
+    expect(readFileSync(stdout.trim(), 'utf8')).toMatch(
+      /get F.*CORS admits any origin.*Open ports: .*POSTERN\\_SCOPE/s,
+    );
     expect((await cli.run(['audit'])).stdout).toMatch(/analyze_headers/);
   });
 
@@ -57,10 +60,27 @@ describe('postern assess', () => {
     ]);
   });
 
+  it('stops on Ctrl-C, and starts no further step', async () => {
+    const site = await startSite(() => running.interrupt());
+    const running = testCli({ POSTERN_SCOPE: site.host }).start(['assess', site.url]);
+    expect(await running.exit).toBe(1);
+    expect(running.output.stderr).toMatch(/Open ports: not checked. The request was stopped/);
+  });
+
   it('writes no report when nothing could be checked', async () => {
     const site = await startSite();
     const { code, stdout, stderr } = await testCli().run(['assess', site.url]);
     expect([code, stdout, stderr]).toEqual([1, '', expect.stringContaining('Nothing could be checked')]);
     expect(site.requests).not.toHaveBeenCalled();
+  });
+});
+
+describeWithProgram('postern assess in the scope', ['nmap'], () => {
+  it("checks a sound site's headers, TLS and ports, and finds nothing", async () => {
+    const site = await startTlsSite(makeTrustedCertificate());
+    const cli = testCli({ POSTERN_SCOPE: site.host });
+    const report = JSON.parse((await cli.run(['assess', site.url, '--format', 'json', '-o', '-'])).stdout);
+    expect(report.summary).toMatch(/get A\+.*Checked: Security headers, TLS, Open ports/);
+    expect(report.findings).toEqual([]);
   });
 });

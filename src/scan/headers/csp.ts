@@ -4,7 +4,6 @@ import { evaluatePolicy } from './csp-evaluator.ts';
 import { CSP, isAnyHost, type Policy, policiesOf, wronglyRepeated } from './policy.ts';
 
 const PASSIVE = ['img-src', 'media-src'];
-const MAX_POLICIES = 20;
 
 const isProof = (source: string): boolean => /^'(?:nonce|sha256|sha384|sha512)-/.test(source);
 const isUnencrypted = (source: string): boolean => /^(?:http|ftp):/.test(source);
@@ -52,26 +51,27 @@ function weaknessesOf(policy: Policy, isHttps: boolean): [HeaderFault, number, s
   ];
 }
 
-function checkPolicy(policy: Policy, isHttps: boolean): Outcome {
+function checkPolicy(policy: Policy, isHttps: boolean): Outcome & { text: string } {
   const found = weaknessesOf(policy, isHttps).filter(([, , lines]) => lines.length > 0);
   const bonus = policy.directives.get('default-src')?.join() === "'none'" ? 10 : 5;
   const observations = found.flatMap(([id, , lines]) => lines.map((evidence) => ({ id, evidence })));
   return {
     points: found[0]?.[1] ?? (policy.repeated.length > 0 ? 0 : bonus),
-    observations: [...observations, ...evaluatePolicy(policy.text)].map(({ id, evidence }) => ({
-      id,
-      evidence: `${CSP}: ${evidence}`,
-    })),
+    observations,
+    text: policy.text,
   };
 }
 
 /** A resource must pass every policy, so the strictest one is judged. */
 export function checkCsp({ headers, isHttps }: Answer): Outcome {
-  const policies = policiesOf(headers).slice(0, MAX_POLICIES);
-  const [strictest] = policies
+  const [strictest] = policiesOf(headers)
     .map((policy) => checkPolicy(policy, isHttps))
     .sort((a, b) => b.points - a.points || a.observations.length - b.observations.length);
-  if (strictest) return strictest;
+  if (strictest) {
+    const seen = [...strictest.observations, ...evaluatePolicy(strictest.text)];
+    const observations = seen.map(({ id, evidence }) => ({ id, evidence: `${CSP}: ${evidence}` }));
+    return { points: strictest.points, observations };
+  }
   const reportOnly = `${CSP}-Report-Only`;
   return headers.all(reportOnly).length > 0
     ? faulted('csp-report-only', headers.quote(reportOnly), -25)

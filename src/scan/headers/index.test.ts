@@ -48,6 +48,12 @@ it('reads names in any case, a Headers, pairs and joined cookies alike', () => {
   }
 });
 
+it('quotes at most 20 cookies, and still scores them all', () => {
+  const cookies = Array.from({ length: 100 }, (_, index) => `c${index}=1; Secure; HttpOnly`);
+  const { score, findings } = gradeHeaders({ ...SOUND_HEADERS, 'set-cookie': [...cookies, 'csrf=1; Secure'] });
+  expect([score, findings[0]?.evidence.split('\n').length]).toEqual([80, 20]);
+});
+
 it('names a wrong argument', () => {
   expect(() => gradeHeaders(null as never)).toThrow(/"headers"/);
   expect(() => gradeHeaders({}, { url: 'site.example' })).toThrow(/"url"/);

@@ -28,9 +28,21 @@ export interface Judgement extends Pick<Outcome, 'observations'> {
   triedCrossOrigin: boolean;
 }
 
+const MAX_OF_A_KIND = 20;
+
+/** Each observation is sanitized by itself, and a site can send thousands of cookies. */
+function firstOfEachKind(observations: Outcome['observations']): Outcome['observations'] {
+  const counts = new Map<string, number>();
+  return observations.filter(({ id }) => {
+    const earlier = counts.get(id) ?? 0;
+    counts.set(id, earlier + 1);
+    return earlier < MAX_OF_A_KIND;
+  });
+}
+
 export function judge(answer: Answer): Judgement {
   const outcomes = Object.values(CHECKS).map((check) => check(answer));
   const score = scoreOf(outcomes.map(({ points }) => points));
-  const observations = outcomes.flatMap((outcome) => outcome.observations);
+  const observations = firstOfEachKind(outcomes.flatMap((outcome) => outcome.observations));
   return { score, grade: gradeOf(score), observations, triedCrossOrigin: answer.crossOrigin !== undefined };
 }

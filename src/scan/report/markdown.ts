@@ -10,7 +10,7 @@ function escapeLine(line: string): string {
     .replace(MARKUP, (character, code?: string, link?: string) =>
       (code ?? link) ? `\`${code ?? link}\`` : `\\${character}`,
     )
-    .replace(/^[-+=:]|(?<=^\d+)[.)]/, '\\$&');
+    .replace(/^[-+=:]|(?<=^\d{1,9})[.)]/, '\\$&');
 }
 
 const inline = (text: string): string => escapeLine(visibleLines(text).join(' '));
