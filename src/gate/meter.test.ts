@@ -32,6 +32,20 @@ describe.each([
     expect(outcomes.filter((type) => type === 'rate_limit')).toHaveLength(45);
   });
 
+  it('keeps a quota and a throttle exact in a renewed window, under parallel calls', async () => {
+    vi.useFakeTimers({ toFake: ['Date'] });
+    const call = await caller({ free: 4, throttle: 10 });
+    const ids = ['first', 'second', 'third'];
+    for (const id of ids) await call('a', id);
+    vi.advanceTimersByTime(5 * 3_600_000);
+    const passed = async (id: string) =>
+      (await Promise.all(Array.from({ length: 15 }, () => call('a', id)))).filter(({ ok }) => ok).length;
+    const counts = await Promise.all(ids.map(passed));
+    expect([counts.reduce((sum, count) => sum + count), Math.max(...counts)]).toEqual([10, 4]);
+    vi.advanceTimersByTime(60_000);
+    expect(await Promise.all(ids.map(passed))).toEqual(counts.map((count) => 4 - count));
+  });
+
   it('counts each tool and each caller apart, and the owner not at all', async () => {
     const call = await caller({ free: 1, throttle: 2 });
     const outcomes = [];

@@ -1,5 +1,6 @@
 import { sql } from 'kysely';
 import type { Database } from '../store/database.ts';
+import { isPostgres } from '../store/locks.ts';
 import { type Counter, type FullCounter, firstFull, type QuotaStore, type Usage } from './counters.ts';
 
 type Tables = { quota_counters: { key: string; used: number; reset_at: number } };
@@ -8,6 +9,30 @@ async function readUsage(db: Database<Tables>, counters: readonly Counter[]): Pr
   const keys = counters.map(({ key }) => key);
   const rows = await db.selectFrom('quota_counters').selectAll().where('key', 'in', keys).execute();
   return new Map(rows.map((row) => [row.key, { used: row.used, resetAt: row.reset_at }]));
+}
+
+/**
+ * The usual case in one statement, which spares a transaction's round trips: adds one to every counter if all of them
+ * are stored and have room, and otherwise changes nothing. It locks the rows in the order of their keys.
+ */
+async function countIfRoom(db: Database<Tables>, counters: readonly Counter[]): Promise<boolean> {
+  const now = Date.now();
+  const byKey = (value: (counter: Counter) => number) =>
+    sql`case key ${sql.join(
+      counters.map((counter) => sql`when ${counter.key} then cast(${value(counter)} as bigint)`),
+      sql` `,
+    )} end`;
+  const chosen = sql`key in (${sql.join(counters.map(({ key }) => key))})`;
+  const used = sql`case when reset_at <= ${now} then 0 else used end`;
+  const limit = byKey((counter) => Math.min(counter.limit, Number.MAX_SAFE_INTEGER));
+  const lock = sql.raw(isPostgres(db) ? 'order by key collate "C" for update' : '');
+  const { numAffectedRows } = await sql`update quota_counters
+    set used = ${used} + 1,
+      reset_at = case when reset_at <= ${now} then ${byKey(({ windowMs }) => now + windowMs)} else reset_at end
+    where ${chosen} and ${counters.length} = (
+      select count(*) from (select 1 from quota_counters where ${chosen} and ${used} < ${limit} ${lock}) as with_room
+    )`.execute(db);
+  return Boolean(numAffectedRows);
 }
 
 const ROLL_BACK = new Error('A counter is full.');
@@ -60,6 +85,7 @@ export function createDatabaseQuota(database: Database): DatabaseQuota {
     peek: async (counters) => firstFull(counters, await readUsage(db, counters), Date.now()),
 
     async take(counters) {
+      if (await countIfRoom(db, counters)) return undefined;
       let full: FullCounter | undefined;
       await db
         .transaction()
