@@ -73,21 +73,27 @@ export function streamTurn(c: Context<Env>, turn: TurnHandle): Response {
   const batches = turn.events.follow();
   let keepAlive: NodeJS.Timeout | undefined;
 
+  async function sendNext(controller: ReadableStreamDefaultController<Uint8Array>): Promise<void> {
+    const { done, value } = await batches.next();
+    if (done) clearInterval(keepAlive);
+    const lines = done
+      ? ['[DONE]']
+      : joinDeltas(value)
+          .flatMap(toChunks)
+          .map((chunk) => JSON.stringify(chunk));
+    controller.enqueue(Buffer.from(lines.map((line) => `data: ${line}\n\n`).join('')));
+    if (done) controller.close();
+  }
+
   const body = new ReadableStream<Uint8Array>({
     start(controller) {
       keepAlive = setInterval(() => controller.enqueue(Buffer.from(':\n\n')), KEEP_ALIVE_MS);
     },
-    async pull(controller) {
-      const { done, value } = await batches.next();
-      if (done) clearInterval(keepAlive);
-      const lines = done
-        ? ['[DONE]']
-        : joinDeltas(value)
-            .flatMap(toChunks)
-            .map((chunk) => JSON.stringify(chunk));
-      controller.enqueue(Buffer.from(lines.map((line) => `data: ${line}\n\n`).join('')));
-      if (done) controller.close();
-    },
+    pull: (controller) =>
+      sendNext(controller).catch((error: unknown) => {
+        clearInterval(keepAlive);
+        throw error;
+      }),
     cancel: () => clearInterval(keepAlive),
   });
 
