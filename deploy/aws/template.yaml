@@ -1,4 +1,4 @@
-AWSTemplateFormatVersion: '2010-09-09'
+AWSTemplateFormatVersion: "2010-09-09"
 Description: Postern's readers, scanners and MCP endpoint on Lambda, for callers with an OIDC token.
 
 Parameters:
@@ -22,14 +22,14 @@ Parameters:
   ChromiumLayerArn:
     Type: String
     Description: A layer version with an x86-64 Chromium. Without one, no page is rendered
-    Default: ''
+    Default: ""
   ChromiumPath:
     Type: String
     Description: The executable in that layer
     Default: /opt/chromium
 
 Conditions:
-  Renders: !Not [!Equals [!Ref ChromiumLayerArn, '']]
+  Renders: !Not [!Equals [!Ref ChromiumLayerArn, ""]]
 
 Resources:
   Logs:
@@ -43,7 +43,7 @@ Resources:
     Type: AWS::IAM::Role
     Properties:
       AssumeRolePolicyDocument:
-        Version: '2012-10-17'
+        Version: "2012-10-17"
         Statement:
           - Effect: Allow
             Principal: { Service: lambda.amazonaws.com }
@@ -51,7 +51,7 @@ Resources:
       Policies:
         - PolicyName: own-secret-and-logs
           PolicyDocument:
-            Version: '2012-10-17'
+            Version: "2012-10-17"
             Statement:
               - Effect: Allow
                 Action: secretsmanager:GetSecretValue
@@ -84,9 +84,9 @@ Resources:
           POSTERN_AWS_SECRET_ID: !Ref SecretArn
           POSTERN_OIDC_ISSUER: !Ref OidcIssuer
           POSTERN_OIDC_AUDIENCE: !Ref OidcAudience
-          POSTERN_BROWSER: !If [Renders, !Ref ChromiumPath, 'off']
+          POSTERN_BROWSER: !If [Renders, !Ref ChromiumPath, "off"]
           # Lambda has no user namespaces for Chromium's sandbox, and only /tmp can be written.
-          POSTERN_BROWSER_SANDBOX: '0'
+          POSTERN_BROWSER_SANDBOX: "0"
           HOME: /tmp
           # Amazon's own authorities, which sign the certificates of RDS.
           NODE_EXTRA_CA_CERTS: /var/runtime/ca-cert.pem
@@ -96,7 +96,7 @@ Resources:
     Type: AWS::IAM::Role
     Properties:
       AssumeRolePolicyDocument:
-        Version: '2012-10-17'
+        Version: "2012-10-17"
         Statement:
           - Effect: Allow
             Principal: { Service: apigateway.amazonaws.com }
@@ -104,7 +104,7 @@ Resources:
       Policies:
         - PolicyName: invoke-postern
           PolicyDocument:
-            Version: '2012-10-17'
+            Version: "2012-10-17"
             Statement:
               - Effect: Allow
                 Action: lambda:InvokeFunction
@@ -145,7 +145,7 @@ Resources:
       IntegrationType: AWS_PROXY
       IntegrationUri: !GetAtt Function.Arn
       CredentialsArn: !GetAtt ApiRole.Arn
-      PayloadFormatVersion: '2.0'
+      PayloadFormatVersion: "2.0"
 
   ListToolsRoute:
     Type: AWS::ApiGatewayV2::Route
