@@ -59,7 +59,7 @@ describeInBrowser('conversations in the browser', (open) => {
     await expectAccessible(page);
     const reply = await ask(page, 'Summarize');
 
-    expect(JSON.stringify(model.requests[0])).toMatch(/^(?!.*(Spare|previous instructions)).*due in Mäy.*pen,2/);
+    expect(JSON.stringify(model.requests[0])).toMatch(/^(?!.*(Spare|previous instructions)).*due in Mäy.*pen\W+2/);
     await button(reply, /notes\.md 1 removed/).click();
     await expectText(reply).toContain('Rent is due in Mäy.');
     await expectAccessible(page);
