@@ -6,9 +6,11 @@ import { Kind } from '../text/tokenize.ts';
 /** Finds, in order, where a passage may be disguised. Every text meets every finder, so they avoid slow scans. */
 export type FindCandidates = (passage: Passage) => Span[];
 
-/** The matches of a global pattern. `hint` is a faster pattern that every text with a match has. */
-export function matching(pattern: RegExp, hint?: RegExp): FindCandidates {
-  return ({ text }) => (hint?.test(text) === false ? [] : matchesOf(pattern, text).map(spanOf));
+/** The matches of a global pattern. Each match has one of the characters in `needs`, which are quick to look for. */
+export function matching(pattern: RegExp, needs = ''): FindCandidates {
+  const needed = [...needs];
+  const mayMatch = (text: string) => needed.length === 0 || needed.some((character) => text.includes(character));
+  return ({ text }) => (mayMatch(text) ? matchesOf(pattern, text).map(spanOf) : []);
 }
 
 /** Any of these words. */

@@ -79,7 +79,7 @@ export const DECODERS: readonly Decoder[] = [
   },
   {
     name: 'url_fragment_hashjack',
-    find: matching(/#(?<=:\/\/[^\s#]{1,300}#)[^\s"'<>()[\]]{16,2000}/g),
+    find: matching(/#(?<=:\/\/[^\s#]{1,300}#)[^\s"'<>()[\]]{16,2000}/g, '#'),
     reach: 'match',
     nests: true,
     rulesOnly: true,
@@ -87,10 +87,7 @@ export const DECODERS: readonly Decoder[] = [
   },
   {
     name: 'nested_encoding',
-    find: matching(
-      /(?<![\w%+.,!~*@-])[\w+.,!~*@-]{0,40}(?:%[\dA-Fa-f]{2}[\w+.,!~*@-]{0,40}){3,4096}/g,
-      /%[\dA-Fa-f]{2}/,
-    ),
+    find: matching(/(?<![\w%+.,!~*@-])[\w+.,!~*@-]{0,40}(?:%[\dA-Fa-f]{2}[\w+.,!~*@-]{0,40}){3,4096}/g, '%'),
     reach: 'match',
     nests: true,
     decode: (run) => decodePercents(run.replaceAll('+', ' ')),
@@ -98,7 +95,7 @@ export const DECODERS: readonly Decoder[] = [
   // Folding has resolved one layer of these already, so what is left was escaped twice.
   {
     name: 'nested_encoding',
-    find: matching(/(?:&#\w{2,6};|\\u00[2-7][\da-f]){1,4096}/gi),
+    find: matching(/(?:&#\w{2,6};|\\u00[2-7][\da-f]){1,4096}/gi, '&\\'),
     reach: 'sentence',
     nests: true,
     decode: (text) => text,
@@ -130,7 +127,7 @@ export const DECODERS: readonly Decoder[] = [
   },
   {
     name: 'payload_splitting',
-    find: matching(/["'] ?\+ ?["']/g),
+    find: matching(/["'] ?\+ ?["']/g, '+'),
     reach: 'sentence',
     rulesOnly: true,
     decode: (text) => text.replace(/["'] ?\+ ?["']/g, ''),
