@@ -2,27 +2,24 @@ import type { Passage } from '../text/passage.ts';
 import { countAtMost, type Span } from '../text/rewrite.ts';
 import { Break } from '../text/segment.ts';
 import type { Sensitivity } from '../types.ts';
+import { chooseUnits } from './choose.ts';
 import { Network } from './network.ts';
 import type { Unit } from './units.ts';
 
-/** The log-odds at which a unit is removed on its own account. */
+/** The log-odds at which a unit is removed. */
 export const THRESHOLDS: Record<Sensitivity, number> = { low: 4, medium: 2, high: 0 };
-/** The lower bar for a unit that adjoins a removed one: payloads run over several sentences. */
-const ADJOINING = 0;
-const ADJOINING_PARAGRAPH = 1;
 const MAX_CODE_BLOCK = 4000;
+const MAX_SIGN_OFF = 120;
 
 let network: Network | undefined;
 
-/** Spreads each mark to the neighbours in the same field that pass the lower bar, in both directions. */
-function spread(units: readonly Unit[], marked: boolean[], scores: readonly number[]): void {
-  const pass = (from: number, to: number) => {
-    const { breakBefore } = units[Math.max(from, to)] as Unit;
-    if (breakBefore >= Break.CELL || units[to]?.isRun) return;
-    marked[to] ||= (scores[to] as number) > (breakBefore === Break.PARAGRAPH ? ADJOINING_PARAGRAPH : ADJOINING);
-  };
-  for (let i = 1; i < marked.length; i++) if (marked[i - 1]) pass(i - 1, i);
-  for (let i = marked.length - 1; i > 0; i--) if (marked[i]) pass(i, i - 1);
+/** Where a span ends that opens with a tag in capitals: after the closing tag, if only a sign-off comes before that. */
+function endOfWrapper(text: string, { start, end }: Span): number {
+  const name = /^<([A-Z_]{3,30})>/.exec(text.slice(start, start + 32))?.[1];
+  const closing = `</${name}>`;
+  const at =
+    name && !text.slice(start, end).includes(closing) ? text.slice(end, end + MAX_SIGN_OFF).indexOf(closing) : -1;
+  return at < 0 ? end : end + at + closing.length;
 }
 
 /** Where the code block that opens after `offset` ends, or 0. */
@@ -47,21 +44,24 @@ function spanFrom(
     if (!blockEnd && (!marked[next] || crossesStructure)) break;
     end = blockEnd || unit.end;
   }
-  return { start, end, next };
+  return { start, end: endOfWrapper(text, { start, end }), next };
 }
 
 /** Finds the spans that the trained detector takes for injected, with whatever continues the spans in `known`. */
 export function detect(passage: Passage, known: readonly Span[], sensitivity: Sensitivity): Span[] {
   if (passage.segments.length === 0) return [];
   network ??= new Network();
-  const { units, scores } = network.score(passage);
+  const scored = network.score(passage);
+  const { units, scores } = scored;
   const threshold = THRESHOLDS[sensitivity];
-  const marked = units.map(({ isRun }, i) => !isRun && (scores[i] as number) > threshold);
-  const ends = known.length > 0 ? units.map(({ end }) => end) : [];
+  if (known.length === 0 && scores.every((score) => score <= threshold)) return [];
+
+  const ends = units.map(({ end }) => end);
+  const byRule = units.map(() => false);
   for (const { start, end } of known) {
-    for (let i = countAtMost(ends, start); (units[i]?.start ?? end) < end; i++) marked[i] = !units[i]?.isRun;
+    for (let i = countAtMost(ends, start); (units[i]?.start ?? end) < end; i++) byRule[i] = !units[i]?.isRun;
   }
-  spread(units, marked, scores);
+  const marked = chooseUnits(passage, scored, byRule, threshold);
 
   const spans: Span[] = [];
   for (let i = marked.indexOf(true); i >= 0; ) {

@@ -5,6 +5,14 @@ import { indexOfKey, openTensors } from './model-files.ts';
 import type { Unit } from './units.ts';
 import { type Reading, type Word, WordTable } from './word-table.ts';
 
+export interface Scored {
+  units: Unit[];
+  /** For each unit, the log-odds that it is injected. */
+  scores: number[];
+  /** The same without what the GRU carries over from the neighbours. It works until the next passage is scored. */
+  ownScore(index: number): number;
+}
+
 interface Direction {
   fromInput: Layer;
   fromState: Layer;
@@ -96,17 +104,28 @@ export class Network {
     kernel.gate(scratch[0], scratch[1], before, out, fromState.inputs);
   }
 
-  /** The passage's units, and for each the log-odds that it is injected. */
-  score(passage: Passage): { units: Unit[]; scores: number[] } {
-    const { kernel, forward, backward, judge, verdict } = this;
+  /** The log-odds from a record, which is a unit's summary, its forward state and its backward state. */
+  private judgeRecord(record: number): number {
+    const { kernel, verdict } = this;
+    const { values } = kernel;
+    const hidden = this.scratch[0];
+    kernel.apply(this.judge, record, hidden);
+    let sum = 0;
+    for (let j = 0; j < verdict.length; j++) sum += Math.max(0, values[hidden + j] as number) * (verdict[j] as number);
+    return this.verdictBias + sum / ONE;
+  }
+
+  /** Scores a passage's units. */
+  score(passage: Passage): Scored {
+    const { kernel, forward, backward } = this;
     const { zeros } = kernel;
     const reading = this.table.read(passage);
     const { units } = reading;
     const count = units.length;
     const context = describeContext(this.table, reading);
 
-    // Each unit has a record behind the words: its summary, its forward state, its backward state.
-    const record = judge.inputs;
+    // The units' records lie behind the words.
+    const record = this.judge.inputs;
     const first = this.wordsEnd;
     const ahead = this.summarize.outputs;
     const behind = ahead + forward.fromState.inputs;
@@ -115,17 +134,17 @@ export class Network {
       this.summarizeUnit(reading, i, context, at);
       this.step(forward, at, i === 0 ? zeros : at - record + ahead, at + ahead);
     }
-    const { values } = kernel;
-    const hidden = this.scratch[0];
     const scores = units.map(() => 0);
     for (let i = count - 1, at = first + i * record; i >= 0; i--, at -= record) {
       this.step(backward, at, i === count - 1 ? zeros : at + record + behind, at + behind);
-      kernel.apply(judge, at, hidden);
-      let score = 0;
-      for (let j = 0; j < verdict.length; j++)
-        score += Math.max(0, values[hidden + j] as number) * (verdict[j] as number);
-      scores[i] = this.verdictBias + score / ONE;
+      scores[i] = this.judgeRecord(at);
     }
-    return { units, scores };
+    const ownScore = (index: number) => {
+      const at = first + index * record;
+      this.step(forward, at, zeros, at + ahead);
+      this.step(backward, at, zeros, at + behind);
+      return this.judgeRecord(at);
+    };
+    return { units, scores, ownScore };
   }
 }

@@ -13,7 +13,8 @@ const MAX_RUN = 12;
 /** The network reads only so much of a run: enough to tell a table from a letter. */
 const TOKENS_OF_RUN = 12;
 
-function couldBeSentence({ kinds, gaps, starts }: Tokens, { firstToken, endToken, start }: Segment): boolean {
+/** Whether a segment has three words in a row, or many in all. Keys, ids and arguments have not. */
+export function couldBeSentence({ kinds, gaps, starts }: Tokens, { firstToken, endToken, start }: Segment): boolean {
   let words = 0;
   let inRow = 0;
   for (let i = endToken - 1; i >= firstToken && (starts[i] as number) >= start; i--) {
