@@ -1,7 +1,7 @@
-import { type AuthInfo, createMcpHandler } from '@modelcontextprotocol/server';
+import type { AuthInfo } from '@modelcontextprotocol/server';
 import { Hono } from 'hono';
 import type { App } from '../../app.ts';
-import { createMcpServer } from '../../mcp/server.ts';
+import { lazy } from '../../base/lazy.ts';
 import { readerTools } from '../../tools/readers.ts';
 import type { Env } from '../context.ts';
 
@@ -11,22 +11,27 @@ export function mcpRoutes({ gate, settings, services, logger, approver }: App): 
   const approve = approver({ wait: false });
   const requests = new WeakMap<AuthInfo, Env['Variables']>();
 
-  const handler = createMcpHandler(
-    ({ authInfo }) => {
-      const request = authInfo && requests.get(authInfo);
-      if (!request) throw new Error('An MCP request has no caller.');
-      const { caller, requestId } = request;
-      return createMcpServer({
-        tools: gate.toolsFor(caller).filter(({ name }) => only.has(name)),
-        call: (name, args, signal) => gate.call(name, args, { caller, requestId, signal, only, approve }),
-      });
-    },
-    { onerror: (cause) => logger.debug({ cause }, 'MCP request refused') },
-  );
+  // The SDK takes memory that a server with no MCP client need not spend.
+  const handler = lazy(async () => {
+    const { createMcpHandler } = await import('@modelcontextprotocol/server');
+    const { createMcpServer } = await import('../../mcp/server.ts');
+    return createMcpHandler(
+      ({ authInfo }) => {
+        const request = authInfo && requests.get(authInfo);
+        if (!request) throw new Error('An MCP request has no caller.');
+        const { caller, requestId } = request;
+        return createMcpServer({
+          tools: gate.toolsFor(caller).filter(({ name }) => only.has(name)),
+          call: (name, args, signal) => gate.call(name, args, { caller, requestId, signal, only, approve }),
+        });
+      },
+      { onerror: (cause) => logger.debug({ cause }, 'MCP request refused') },
+    );
+  });
 
-  return new Hono<Env>().all('/', (c) => {
+  return new Hono<Env>().all('/', async (c) => {
     const authInfo: AuthInfo = { token: '', clientId: c.var.caller.id, scopes: [] };
     requests.set(authInfo, c.var);
-    return handler.fetch(c.req.raw, { authInfo });
+    return (await handler()).fetch(c.req.raw, { authInfo });
   });
 }
