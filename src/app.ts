@@ -1,5 +1,6 @@
 import { EventEmitter } from 'node:events';
 import { type Accounts, createAccounts } from './accounts/accounts.ts';
+import { noSuchUser } from './accounts/users.ts';
 import { type Agent, createAgent } from './agent/agent.ts';
 import { createScheduler, type Scheduler } from './agent/scheduler.ts';
 import { type Approvals, createApprovals } from './approvals/approvals.ts';
@@ -35,6 +36,7 @@ import type { Cluster } from './store/cluster.ts';
 import type { Database } from './store/database.ts';
 import { openCluster, openDatabase } from './store/open-database.ts';
 import { allTools } from './tools/catalog.ts';
+import { MANAGE_JOBS } from './tools/jobs.ts';
 import type { AppServices } from './tools/services.ts';
 import { createVault, type Vault } from './vault/vault.ts';
 import { findBrowser } from './web/browser/find-browser.ts';
@@ -90,7 +92,14 @@ export async function openApp({
   const accounts = createAccounts(database, vault, settings, logger);
   const audit = { ...createAuditLog(database), ...createAuditReader(database) };
   const jobs = (userId: string): Jobs => jobsOf(database, userId, limits.jobFloorMs);
-  const approvals = withPendingJobs(createApprovals(database, cluster, limits.approvalMs), jobs);
+  const approvals = withPendingJobs(
+    createApprovals(database, cluster, limits.approvalMs),
+    jobs,
+    async (userId, change) => {
+      const caller = await accounts.callerById(userId);
+      return caller ? gate.call(MANAGE_JOBS, { change }, { caller, approve: () => true }) : noSuchUser();
+    },
+  );
   const grants = createGrants(database);
   const approver = (options: ApproverOptions): Approver => createStoredApprover(approvals, grants, options);
   const modelSettings = createModelSettings(vault, configuredModel(settings));

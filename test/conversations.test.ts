@@ -48,7 +48,9 @@ it('exports Markdown that loads nothing, and JSON', async () => {
   const { conversationId } = await owner.chat('Über "quotes"\r\nX-Header: 1');
   const response = await owner.request('GET', `/api/conversations/${conversationId}/export`);
   expect(response.headers.get('content-disposition')).toContain('filename="_ber__quotes__X-Header__1.md"');
-  expect(await response.text()).toContain('! [x](https://a.example/x.png) &lt;img src=x>\n```html\n<b>kept</b>\n```');
+  const markdown = await response.text();
+  expect(markdown).toContain('Unchecked links, which the model composed:\n\n```\nhttps://a.example/x.png');
+  expect(markdown).toContain('! [x](https://a.example/x.png) &lt;img src=x>\n```html\n<b>kept</b>\n```');
   expect((await owner.get(`/api/conversations/${conversationId}/export?format=json`)).messages).toHaveLength(2);
 });
 

@@ -3,9 +3,12 @@ import { cpSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
+import { Client } from '@modelcontextprotocol/client';
+import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { expect, it } from 'vitest';
 import { expectClean, serveHostilePage } from './support/hostile-page.ts';
 import { describeWithProgram } from './support/programs.ts';
+import { startServerProcess } from './support/server-process.ts';
 import { tempFolder } from './support/temp-folder.ts';
 
 const ROOT = fileURLToPath(new URL('..', import.meta.url));
@@ -19,28 +22,43 @@ async function run(cwd: string, command: string, args: string[], settings = {}):
   return (await promisify(execFile)(command, args, { cwd, env, maxBuffer: 1 << 26 })).stdout;
 }
 
-async function expectWorkingInstall(source: string): Promise<void> {
-  const project = tempFolder();
-  writeFileSync(join(project, 'package.json'), '{}');
-  await run(project, 'npm', [...INSTALL, source]);
+async function expectWorkingInstall(source: string, where: 'in a project' | 'with -g'): Promise<void> {
+  const folder = tempFolder();
+  const isGlobal = where === 'with -g';
+  writeFileSync(join(folder, 'package.json'), '{}');
+  await run(folder, 'npm', [...INSTALL, ...(isGlobal ? ['-g', '--prefix', folder] : []), source]);
+  const bin = join(folder, isGlobal ? 'bin' : 'node_modules/.bin', 'postern');
 
   const page = await serveHostilePage();
-  const settings = { POSTERN_DATA_DIR: tempFolder(), POSTERN_ALLOW_HOSTS: page.host, POSTERN_PORT: '0' };
-  const postern = (...args: string[]) => run(project, join(project, 'node_modules/.bin/postern'), args, settings);
-  expectClean(await postern('fetch', page.url));
-  expect(await postern('doctor')).toMatch(/ok +web UI/);
+  const env = { POSTERN_DATA_DIR: tempFolder(), POSTERN_ALLOW_HOSTS: page.host };
+  expectClean(await run(folder, bin, ['fetch', page.url], env));
+
+  const { url } = await startServerProcess(env, [], bin);
+  expect(await (await fetch(url)).text()).toContain('<title>Postern');
+
+  const client = new Client({ name: 'test', version: '1' });
+  await client.connect(new StdioClientTransport({ command: process.execPath, args: [bin, 'mcp'], env }));
+  expectClean(
+    JSON.stringify(
+      await client.callTool({ name: 'fetch', arguments: { url: page.url } }).finally(() => client.close()),
+    ),
+  );
+
   const program = "import { sanitize } from 'postern'; console.log(sanitize('Plain.').content)";
+  const project = isGlobal ? join(folder, 'lib') : folder;
   expect(await run(project, process.execPath, ['--input-type=module', '-e', program])).toBe('Plain.\n');
 }
 
-it('runs from a packed tarball, outside the checkout', { timeout: INSTALL_MS }, async () => {
+const PLACES = ['in a project', 'with -g'] as const;
+
+it.each(PLACES)('runs from a packed tarball, installed %s', { timeout: INSTALL_MS }, async (where) => {
   const folder = tempFolder();
   const name = (await run(ROOT, 'npm', ['pack', '--silent', '--pack-destination', folder])).trim();
-  await expectWorkingInstall(join(folder, name));
+  await expectWorkingInstall(join(folder, name), where);
 });
 
 describeWithProgram('an install from a git URL', ['git'], (git) => {
-  it('builds itself and runs', { timeout: INSTALL_MS }, async () => {
+  it.each(PLACES)('builds itself and runs, %s', { timeout: INSTALL_MS }, async (where) => {
     const repository = join(tempFolder(), 'postern');
     mkdirSync(repository);
     const sources = [
@@ -59,6 +77,6 @@ describeWithProgram('an install from a git URL', ['git'], (git) => {
     const author = ['-c', 'user.name=test', '-c', 'user.email=test@example.invalid', '-c', 'commit.gpgsign=false'];
     for (const args of [['init'], ['add', '.'], [...author, 'commit', '-m', 'Sources']])
       await run(repository, git, args);
-    await expectWorkingInstall(`git+${pathToFileURL(repository)}`);
+    await expectWorkingInstall(`git+${pathToFileURL(repository)}`, where);
   });
 });

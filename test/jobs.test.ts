@@ -48,6 +48,7 @@ it("keeps the model's job pending until its owner approves it, in their time zon
   await user.request('POST', `/api/approvals/${approval.id}`, { approve: true });
   await later(24 * HOUR);
   expect(news).toMatchObject([{ type: 'result', userId: 'first', status: 'done', text: 'Done.' }]);
+  expect((await user.get('/api/audit?tool=manage_jobs')).items[0].args.change.action).toBe('approve');
 });
 
 it('starts an occurrence once across instances, and collapses those that were missed', async () => {

@@ -19,8 +19,15 @@ const PASSWORD = { email: 'first@example.com', password: 'the password in the fi
 afterEach(() => vi.useRealTimers());
 
 async function makeFixture(path: URL): Promise<void> {
-  const page = testTool({ name: 'page', source: 'web', run: () => 'Quinces ripen in autumn. Ask grower@orchard.example.' });
-  const { app, clientFor, model } = await startTestServer({ tools: [page], env: { POSTERN_RULES: '[{"tool":"sanitize","decision":"ask"}]' } });
+  const page = testTool({
+    name: 'page',
+    source: 'web',
+    run: () => 'Quinces ripen in autumn. Ask grower@orchard.example.',
+  });
+  const { app, clientFor, model } = await startTestServer({
+    tools: [page],
+    env: { POSTERN_RULES: '[{"tool":"sanitize","decision":"ask"}]' },
+  });
   const user = await clientFor('first', 'premium');
   await user.request('PUT', '/api/account/password', PASSWORD);
   model.script(
@@ -69,11 +76,17 @@ it.each(readdirSync(FOLDER))('opens %s whole', async (name) => {
   const items = async (path: string) => (await user.get(`/api/${path}`)).items;
   expect((await fetch(`${url}/auth/sign-in`, { method: 'POST', body: JSON.stringify(PASSWORD) })).ok).toBe(true);
   expect(await items('memories')).toMatchObject([{ text: 'grows quinces', status: 'active' }]);
-  expect(await items('jobs')).toMatchObject([{ prompt: 'Check the weather', status: 'pending', nextRuns: { length: 3 } }]);
+  expect(await items('jobs')).toMatchObject([
+    { prompt: 'Check the weather', status: 'pending', nextRuns: { length: 3 } },
+  ]);
   expect(await items('approvals')).toMatchObject([{ args: { text: 'Waiting' } }, { tool: 'schedule_job' }]);
   expect(await items('grants')).toMatchObject([{ destination: 'orchard.example' }]);
-  expect(await user.get(`/api/artifacts/${(await items('artifacts'))[0].artifactId}`)).toMatchObject({ content: expect.stringContaining('# Notes') });
+  expect(await user.get(`/api/artifacts/${(await items('artifacts'))[0].artifactId}`)).toMatchObject({
+    content: expect.stringContaining('# Notes'),
+  });
 
   await user.chat('And quince jam?', { conversationId: (await items('conversations?q=autumn'))[0].id });
-  expect(JSON.stringify(model.requests)).toMatch(/grows quinces.*When do they ripen.*ripen in autumn.*REDACTED:EMAIL.*In autumn\./);
+  expect(JSON.stringify(model.requests)).toMatch(
+    /grows quinces.*When do they ripen.*ripen in autumn.*REDACTED:EMAIL.*In autumn\./,
+  );
 });

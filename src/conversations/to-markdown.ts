@@ -39,9 +39,11 @@ function partText(part: TextPart | ToolPart): string[] {
 }
 
 function messageText(message: Message): string[] {
-  return message.role === 'user'
-    ? ['## You', inert(message.text)]
-    : ['## Postern', ...message.steps.flat().flatMap(partText)];
+  if (message.role === 'user') return ['## You', inert(message.text)];
+  const unchecked = message.links?.unchecked ?? [];
+  const warning =
+    unchecked.length > 0 ? ['Unchecked links, which the model composed:', fenced(unchecked.join('\n'))] : [];
+  return ['## Postern', ...message.steps.flat().flatMap(partText), ...warning];
 }
 
 export function toMarkdown({ title, messages }: Conversation): string {

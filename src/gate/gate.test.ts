@@ -94,6 +94,18 @@ describe('budget', () => {
     expect(request.budgetExhausted).toBe(true);
   });
 
+  it("starts again with a plan, but keeps a tool's own cap", async () => {
+    const request = testGate({ tools: [testTool(), testTool({ name: 'once', ownCap: 1 })] }).openRequest({
+      caller: free(),
+    });
+    for (const name of ['once', 'echo', 'echo', 'echo']) await request.call(name, {});
+    request.adopt({ steps: [{ tool: 'echo' }, { tool: 'once' }] });
+    expect([outcome(await request.call('echo', {})), outcome(await request.call('once', {}))]).toEqual([
+      'ok',
+      'resource_exhaustion',
+    ]);
+  });
+
   it('aborts a tool that hangs, counts only time in tools, and stops at the total', async () => {
     vi.useFakeTimers();
     const signals: AbortSignal[] = [];

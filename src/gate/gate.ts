@@ -21,7 +21,7 @@ export function buildGate(parts: GateParts): Gate {
   function openRequest({ caller = OWNER, requestId = randomUUID(), ...request }: RequestOptions = {}): GateRequest {
     const ledger = request.ledger ?? createLedger();
     const attempts = createAttempts();
-    let spending = createSpending();
+    const spending = createSpending();
     let plan: Plan | undefined;
     let previous: Promise<unknown> = Promise.resolve();
     return {
@@ -30,7 +30,7 @@ export function buildGate(parts: GateParts): Gate {
       },
       adopt(approved) {
         plan = approved;
-        spending = createSpending();
+        spending.startAgain();
       },
       async call(name, given, options) {
         const state = { caller, requestId, ledger, spending, attempts, plan };

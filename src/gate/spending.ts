@@ -15,6 +15,8 @@ export interface Spending {
   /** How long the next tool may run. */
   timeLeft(budget: Budget): number;
   addTime(ms: number): void;
+  /** Starts on a new budget. The tools' own caps are for the whole request, and stay as they are. */
+  startAgain(): void;
 }
 
 export function createSpending(): Spending {
@@ -49,6 +51,9 @@ export function createSpending(): Spending {
       byTool.set(name, (byTool.get(name) ?? 1) - 1);
     },
     timeLeft: (budget) => Math.max(1, Math.min(budget.toolMs, budget.totalMs - spentMs)),
+    startAgain() {
+      [calls, spentMs, exhausted] = [0, 0, false];
+    },
     addTime(ms) {
       spentMs += ms;
     },

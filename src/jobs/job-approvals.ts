@@ -1,6 +1,6 @@
 import type { Approvals } from '../approvals/approvals.ts';
 import type { Approval } from '../approvals/types.ts';
-import { fail, ok } from '../base/failure.ts';
+import { fail, ok, type Result } from '../base/failure.ts';
 import { isoTime } from '../base/ids.ts';
 import { type Jobs, noSuchJob, PENDING_MS } from './jobs.ts';
 import type { Job } from './types.ts';
@@ -24,8 +24,11 @@ function toApproval({ id, description, nextRuns, prompt, tools, untrusted, creat
   };
 }
 
+/** Makes the change as the user, through the gate. */
+type Settle = (userId: string, change: { id: string; action: 'approve' | 'delete' }) => Promise<Result<unknown>>;
+
 /** Lists pending jobs among the approvals, so that every place where a person can approve a call can approve a job. */
-export function withPendingJobs(approvals: Approvals, jobsOf: (userId: string) => Jobs): Approvals {
+export function withPendingJobs(approvals: Approvals, jobsOf: (userId: string) => Jobs, settle: Settle): Approvals {
   return {
     ...approvals,
     async pending(userId) {
@@ -34,11 +37,10 @@ export function withPendingJobs(approvals: Approvals, jobsOf: (userId: string) =
     },
     async answer(userId, id, answer) {
       if (!id.startsWith(JOB_APPROVAL_PREFIX)) return approvals.answer(userId, id, answer);
-      const jobs = jobsOf(userId);
-      const job = await jobs.get(id.slice(JOB_APPROVAL_PREFIX.length));
+      const job = await jobsOf(userId).get(id.slice(JOB_APPROVAL_PREFIX.length));
       if (job?.status !== 'pending') return noSuchJob();
       if (answer.remember) return fail('validation', 'This answer cannot be remembered. Approve or deny the job.');
-      const acted = await jobs.act(job.id, answer.approve ? 'approve' : 'delete');
+      const acted = await settle(userId, { id: job.id, action: answer.approve ? 'approve' : 'delete' });
       return acted.ok ? ok(toApproval(job)) : acted;
     },
   };
