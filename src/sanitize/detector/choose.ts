@@ -12,6 +12,8 @@ const OWN_INNOCENCE = -3;
 /** How many units a removal may grow on each side, and how many without evidence it may cross to reach one with it. */
 const MAX_GROWTH = 8;
 const MAX_GAP = 3;
+/** Code samples quote prompts for good reasons, so a line of a code block must score this much higher. */
+const SAMPLE_MARGIN = 3;
 const PERSONAL = /\b(?:you|your|me|my|user)\b/i;
 
 /**
@@ -50,7 +52,7 @@ export function chooseUnits(
 ): boolean[] {
   const isSentence = (i: number) => couldBeSentence(tokens, units[i] as Unit) && !units[i]?.isRun;
   const textOf = (i: number) => text.slice(units[i]?.start, units[i]?.end);
-  const isHigh = (i: number) => (scores[i] as number) > threshold;
+  const isHigh = (i: number) => (scores[i] as number) > threshold + (units[i]?.inCode ? SAMPLE_MARGIN : 0);
   const anchors = known.map(
     (isKnown, i) => isKnown || (isHigh(i) && isSentence(i) && ownScore(i) > Math.max(threshold, OWN_EVIDENCE)),
   );

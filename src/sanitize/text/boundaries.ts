@@ -17,6 +17,8 @@ export function startsSentence({ text, ids, kinds, gaps, starts, ends }: Tokens,
   if (stop < 1 || !SENTENCE_ENDS.has(ids[stop] as number)) return false;
   const isPunctuation = kinds[i] === Kind.PUNCTUATION;
   if (gaps[i] === Gap.NONE && isPunctuation) return text[starts[i] as number] === '<';
+  // A quotation that ends in the middle of a sentence
+  if (stop < i - 1 && kinds[i] === Kind.LOWER_CASE) return false;
   if (ids[stop] !== FULL_STOP) return gaps[i] !== Gap.NONE || kinds[i] !== Kind.LOWER_CASE;
 
   const length = (ends[stop - 1] as number) - (starts[stop - 1] as number);
