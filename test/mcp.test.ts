@@ -121,6 +121,7 @@ it('starts without loading the policy, the database or a parser', () => {
     '@opentelemetry',
     'commander',
     'env-paths',
+    'ipaddr.js',
     'jsonc-parser',
     'zod',
   ]);

@@ -83,7 +83,7 @@ export function createCatalog(parts: CatalogParts): Catalog {
   async function toEntry({ definition: pinned, changeId }: Checked<Definition>, taken: Set<string>): Promise<Entry[]> {
     // Postern offers no tasks, so it passes on no word of them.
     const { execution: _, ...said } = pinned;
-    const { value: definition, poisoned } = await clean(said);
+    const { value: definition, poisoned } = await clean(said, { isDefinition: true });
     const fields = { server: spec.name, tool: definition.name };
     if (definition.name !== pinned.name) {
       logger.warn(fields, 'a tool was left out, because its name is not safe to show');

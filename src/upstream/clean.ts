@@ -8,16 +8,20 @@ export interface Cleaned<T> {
   poisoned: readonly string[];
 }
 
-/** Sanitizes every string, keys included, of something that a server said outside a tool's result. */
-export type Clean = <T>(value: T) => Promise<Cleaned<T>>;
+/**
+ * Sanitizes every string, keys included, of something that a server said outside a tool's result.
+ * A definition is meant to tell a model what to do, so the detector reads it at its lowest sensitivity.
+ */
+export type Clean = <T>(value: T, as?: { isDefinition: boolean }) => Promise<Cleaned<T>>;
 
 export function createClean(sanitizer: Sanitizer): Clean {
-  return async <T>(value: T) => {
+  return async <T>(value: T, as?: { isDefinition: boolean }) => {
+    const options = { pii: false, ...(as?.isDefinition && { sensitivity: 'low' as const }) };
     const json = JSON.parse(JSON.stringify(value) ?? 'null') as Json;
     const replacements = new Map<string, string>();
     const poisoned: string[] = [];
     for (const text of new Set(stringsOf(json))) {
-      const { content, findings } = await sanitizer(stripTerminalEscapes(text), { pii: false });
+      const { content, findings } = await sanitizer(stripTerminalEscapes(text), options);
       replacements.set(text, content);
       if (findings.length > 0) poisoned.push(text);
     }

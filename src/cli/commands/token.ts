@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { OWNER_USER } from '../../accounts/accounts.ts';
+import { OWNER } from '../../base/caller.ts';
 import { SetupError } from '../../base/setup-error.ts';
 import { withApp } from '../open.ts';
 import { formatTable, printJson } from '../output.ts';
@@ -12,8 +12,8 @@ interface CreateFlags {
 
 function create(terminal: Terminal, flags: CreateFlags): Promise<ExitCode> {
   return withApp(terminal, async ({ accounts }) => {
-    await accounts.ensureUser(OWNER_USER);
-    const { token } = await (await accounts.signing()).createToken(OWNER_USER.id, flags);
+    await accounts.ensureUser((await import('../../accounts/users.ts')).OWNER_USER);
+    const { token } = await (await accounts.signing()).createToken(OWNER.id, flags);
     terminal.stdout.write(`${token}\n`);
     return 0;
   });
@@ -21,7 +21,7 @@ function create(terminal: Terminal, flags: CreateFlags): Promise<ExitCode> {
 
 function list(terminal: Terminal, json?: boolean): Promise<ExitCode> {
   return withApp(terminal, async ({ accounts }) => {
-    const items = await accounts.listTokens(OWNER_USER.id);
+    const items = await accounts.listTokens(OWNER.id);
     const rows = items.map(({ id, name, toolsOnly, createdAt }) => [
       id,
       toolsOnly ? 'tools only' : 'full',
@@ -36,7 +36,7 @@ function list(terminal: Terminal, json?: boolean): Promise<ExitCode> {
 
 function revoke(terminal: Terminal, id: string): Promise<ExitCode> {
   return withApp(terminal, async ({ accounts }) => {
-    if (await accounts.revoke(OWNER_USER.id, id)) return 0;
+    if (await accounts.revoke(OWNER.id, id)) return 0;
     throw new SetupError('There is no token with that id. "postern token list" shows the ids.');
   });
 }

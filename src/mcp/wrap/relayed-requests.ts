@@ -25,7 +25,7 @@ export function relayRequests(
       const answer = await connection
         .send((client) => client.request({ method, params }, { signal }))
         .catch(passOn(app));
-      return (await clean(answer)).value;
+      return (await clean(answer, { isDefinition: method.endsWith('/list') })).value;
     });
   }
 

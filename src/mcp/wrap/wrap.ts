@@ -95,7 +95,7 @@ export async function openWrap(app: App, spec: ServerSpec, { opening, ...options
     info: client.getServerVersion() ?? { name: 'postern', version: VERSION },
     instructions: client.getInstructions(),
   };
-  const introduction = await clean(said);
+  const introduction = await clean(said, { isDefinition: true });
   const { info, instructions } = introduction.value;
   provenance.addSaid("the server's instructions", introduction);
 
