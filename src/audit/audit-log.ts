@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { sql } from 'kysely';
 import type { Database } from '../store/database.ts';
+import { KEEP_PLAN, runStatement } from '../store/statement.ts';
 import { type AuditRow, CHECKPOINT, checkpointOf, digestOf, FIRST_HASH, hashOf } from './chain.ts';
 import type { AuditEntry } from './entry.ts';
 
@@ -22,6 +22,34 @@ interface Waiting {
 const MAX_BATCH = 100;
 const MAX_CUT = 20_000;
 const MAX_TRIES = 200;
+
+const COLUMNS = [
+  'previous_hash',
+  'seq',
+  'at',
+  'request_id',
+  'tool',
+  'decision',
+  'outcome',
+  'duration_ms',
+  'caller_id',
+  'details',
+  'details_digest',
+  'hash',
+] as const satisfies (keyof AuditRow)[];
+
+/** Null, which the column refuses, unless that record is the last. The primary key settles a tie. */
+const CHECKED_HASH = '(select hash from audit_log where seq = (select max(seq) from audit_log) and hash = $1)';
+
+function insertText(count: number, followsRecord: boolean): string {
+  const rows = Array.from({ length: count }, (_, row) => {
+    const places = COLUMNS.map((_, column) => `$${row * COLUMNS.length + column + 1}`);
+    return `(${row === 0 && followsRecord ? places.with(0, CHECKED_HASH) : places})`;
+  });
+  return `insert into audit_log (${COLUMNS}) values ${rows}`;
+}
+
+const INSERT_NEXT = KEEP_PLAN + insertText(1, true);
 
 /** Text as the database will give it back, so that the hash still matches when the row is read. */
 const storable = (text: string): string => text.replaceAll('\0', '\ufffd').toWellFormed();
@@ -70,13 +98,12 @@ export function createAuditLog(database: Database): AuditLog {
   async function insertAfter(previous: Link, entries: readonly AuditEntry[]): Promise<Link> {
     const rows: AuditRow[] = [];
     for (const entry of entries) rows.push(rowAfter(rows.at(-1) ?? previous, entry));
-    // Null, which the column refuses, unless that record is the last. The primary key settles a tie.
-    const checkedHash = sql<string>`(select hash from audit_log
-      where seq = (select max(seq) from audit_log) and hash = ${previous.hash})`;
-    const values = rows.map((row, index) =>
-      index === 0 && previous.seq > 0 ? { ...row, previous_hash: checkedHash } : row,
+    const values = rows.flatMap((row) => COLUMNS.map((column) => row[column]));
+    await runStatement(
+      db,
+      rows.length === 1 && previous.seq > 0 ? INSERT_NEXT : insertText(rows.length, previous.seq > 0),
+      values,
     );
-    await db.insertInto('audit_log').values(values).execute();
     return rows.at(-1) ?? previous;
   }
 

@@ -1,6 +1,7 @@
 import { sql } from 'kysely';
 import type { Database } from '../store/database.ts';
 import { isPostgres } from '../store/locks.ts';
+import { KEEP_PLAN, runStatement } from '../store/statement.ts';
 import { type Counter, type FullCounter, firstFull, type QuotaStore, type Usage } from './counters.ts';
 
 type Tables = { quota_counters: { key: string; used: number; reset_at: number } };
@@ -11,27 +12,32 @@ async function readUsage(db: Database<Tables>, counters: readonly Counter[]): Pr
   return new Map(rows.map((row) => [row.key, { used: row.used, resetAt: row.reset_at }]));
 }
 
+/** $1 is the time. $2 to $4 and $5 to $7 are each a counter's key, its limit and the end of a new window. */
+const countBoth = (lock: string): string => `${KEEP_PLAN}update quota_counters
+  set used = case when reset_at <= $1 then 1 else used + 1 end,
+    reset_at = case when reset_at > $1 then reset_at when key = $2 then $4 else $7 end
+  where key in ($2, $5) and 2 = (select count(*) from (
+    select 1 from quota_counters where key in ($2, $5)
+      and case when reset_at <= $1 then 0 else used end < case key when $2 then cast($3 as bigint) else $6 end ${lock}
+  ) as with_room)`;
+const COUNT_BOTH = { sqlite: countBoth(''), postgres: countBoth('order by key collate "C" for update') };
+
 /**
- * The usual case in one statement, which spares a transaction's round trips: adds one to every counter if all of them
- * are stored and have room, and otherwise changes nothing. It locks the rows in the order of their keys.
+ * The usual case, a quota and a throttle, in one statement, which spares a transaction's round trips: adds one to both
+ * if both are stored and have room, and otherwise changes nothing. It locks the rows in the same order as `countOne`.
  */
 async function countIfRoom(db: Database<Tables>, counters: readonly Counter[]): Promise<boolean> {
+  if (counters.length !== 2) return false;
   const now = Date.now();
-  const byKey = (value: (counter: Counter) => number) =>
-    sql`case key ${sql.join(
-      counters.map((counter) => sql`when ${counter.key} then cast(${value(counter)} as bigint)`),
-      sql` `,
-    )} end`;
-  const chosen = sql`key in (${sql.join(counters.map(({ key }) => key))})`;
-  const used = sql`case when reset_at <= ${now} then 0 else used end`;
-  const limit = byKey((counter) => Math.min(counter.limit, Number.MAX_SAFE_INTEGER));
-  const lock = sql.raw(isPostgres(db) ? 'order by key collate "C" for update' : '');
-  const { numAffectedRows } = await sql`update quota_counters
-    set used = ${used} + 1,
-      reset_at = case when reset_at <= ${now} then ${byKey(({ windowMs }) => now + windowMs)} else reset_at end
-    where ${chosen} and ${counters.length} = (
-      select count(*) from (select 1 from quota_counters where ${chosen} and ${used} < ${limit} ${lock}) as with_room
-    )`.execute(db);
+  const values = counters.flatMap(({ key, limit, windowMs }) => [
+    key,
+    Math.min(limit, Number.MAX_SAFE_INTEGER),
+    now + windowMs,
+  ]);
+  const { numAffectedRows } = await runStatement(db, COUNT_BOTH[isPostgres(db) ? 'postgres' : 'sqlite'], [
+    now,
+    ...values,
+  ]);
   return Boolean(numAffectedRows);
 }
 

@@ -1,5 +1,6 @@
 import { type Dialect, PostgresDialect, type PostgresPoolClient } from 'kysely';
 import pg from 'pg';
+import { KEEP_PLAN } from './statement.ts';
 
 const POOL_SIZE = 10;
 
@@ -27,9 +28,16 @@ export function postgresDialect(url: string): Dialect {
   pool.on('error', () => {});
   pool.on('connect', (client) => client.on('error', () => {}));
 
+  const planNames = new Map<string, string>();
+  function planName(text: string): string | undefined {
+    if (text.startsWith(KEEP_PLAN) && !planNames.has(text)) planNames.set(text, `postern_${planNames.size}`);
+    return planNames.get(text);
+  }
+
   async function connect(): Promise<PostgresPoolClient> {
     const client = await pool.connect();
-    const query = (sql: string, parameters: readonly unknown[]) => client.query(sql, parameters.map(storable));
+    const query = (text: string, parameters: readonly unknown[]) =>
+      client.query({ text, name: planName(text), values: parameters.map(storable) });
     // Kysely's type also has a form for cursors, which nothing here uses.
     return { query: query as unknown as PostgresPoolClient['query'], release: () => client.release() };
   }
