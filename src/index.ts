@@ -8,7 +8,7 @@ export type { Rule } from './gate/policy/rules.ts';
 export { defineTool, type Effect, type Tool, type ToolContext, type ToolDefinition } from './gate/tool.ts';
 export type { CallResult, Gate, GateRequest } from './gate/types.ts';
 export { sanitize } from './sanitize/index.ts';
-export type { Finding, Sanitization, SanitizeOptions, SanitizeResult } from './sanitize/types.ts';
+export type { Finding, Sanitization, SanitizeOptions, SanitizeResult, Sensitivity } from './sanitize/types.ts';
 export type { HeaderGrade } from './scan/headers/describe.ts';
 export { gradeHeaders } from './scan/headers/index.ts';
 export { scanMcpConfig } from './scan/mcp/index.ts';
