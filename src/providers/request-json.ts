@@ -27,10 +27,10 @@ export interface JsonRequest<Answer> {
 }
 
 /** The body as text, unless it is larger than `maxBytes`. */
-export async function readUpTo(response: Response, maxBytes: number): Promise<string | undefined> {
+export async function readUpTo(body: AsyncIterable<Uint8Array> | null, maxBytes: number): Promise<string | undefined> {
   const chunks: Uint8Array[] = [];
   let size = 0;
-  for await (const chunk of response.body ?? []) {
+  for await (const chunk of body ?? []) {
     size += chunk.length;
     if (size > maxBytes) return undefined;
     chunks.push(chunk);
@@ -50,7 +50,7 @@ export async function requestJson<Answer>(request: JsonRequest<Answer>): Promise
       body: JSON.stringify(body),
       signal,
     });
-    const text = await readUpTo(response, MAX_MEGABYTES[kind] << 20);
+    const text = await readUpTo(response.body, MAX_MEGABYTES[kind] << 20);
     if (text === undefined) return lasting(`sent more than ${MAX_MEGABYTES[kind]} MB. Check its address.`);
     if (!response.ok) {
       const refused = refusal(response.status, text, response.headers.get('retry-after') ?? undefined);

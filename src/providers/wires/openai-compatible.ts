@@ -1,3 +1,4 @@
+import type { IncomingMessage } from 'node:http';
 import {
   APICallError,
   type JSONObject,
@@ -6,9 +7,10 @@ import {
 } from '@ai-sdk/provider';
 import { isPlainObject } from '../../base/json.ts';
 import type { ModelConfig } from '../model-settings.ts';
-import { bearer, providerFetch, readUpTo } from '../request-json.ts';
+import { bearer, readUpTo } from '../request-json.ts';
 import { createEventReader } from './event-reader.ts';
 import { createReplyReader, KEY } from './openai-reply.ts';
+import { postJson } from './post-json.ts';
 import type { Wire, WireRequest } from './wire.ts';
 
 const MAX_BODY_BYTES = 16 << 20;
@@ -101,18 +103,18 @@ function requestBody(config: ModelConfig, quirks: ReadonlySet<Quirk>, request: W
 }
 
 /** Some servers answer with one JSON object although a stream was asked for. */
-async function eventsOfWhole(response: Response): Promise<string[]> {
+async function eventsOfWhole(response: IncomingMessage): Promise<string[]> {
   const whole: unknown = JSON.parse((await readUpTo(response, MAX_BODY_BYTES)) ?? '');
   if (!isPlainObject(whole) || !Array.isArray(whole.choices)) return [JSON.stringify(whole)];
   const choices = whole.choices.map((choice) => ({ ...choice, delta: choice?.message }));
   return [JSON.stringify({ ...whole, choices }), '[DONE]'];
 }
 
-async function* partsOf(response: Response): AsyncIterable<LanguageModelV3StreamPart> {
-  const isWhole = response.headers.get('content-type')?.startsWith('application/json');
+async function* partsOf(response: IncomingMessage): AsyncIterable<LanguageModelV3StreamPart> {
+  const isWhole = response.headers['content-type']?.startsWith('application/json');
   const events = createEventReader();
   const reply = createReplyReader();
-  for await (const bytes of isWhole ? [] : (response.body ?? [])) {
+  for await (const bytes of isWhole ? [] : response) {
     for (const data of events.push(bytes)) for (const part of reply.read(data)) yield part;
   }
   for (const data of isWhole ? await eventsOfWhole(response) : events.end()) yield* reply.read(data);
@@ -121,23 +123,20 @@ async function* partsOf(response: Response): AsyncIterable<LanguageModelV3Stream
 
 export function createWire(config: ModelConfig): Wire {
   const quirks = knownQuirks(config);
-  const url = `${config.baseUrl.replace(/\/$/, '')}/chat/completions`;
+  const url = new URL(`${config.baseUrl.replace(/\/$/, '')}/chat/completions`);
 
   return {
     async open(request) {
-      const response = await providerFetch(url, {
-        method: 'POST',
-        headers: { 'content-type': 'application/json', ...bearer(config.key) },
-        body: JSON.stringify(requestBody(config, quirks, request)),
-        signal: request.abortSignal,
-      });
-      if (response.ok) return partsOf(response);
+      const body = requestBody(config, quirks, request);
+      const response = await postJson(url, body, { headers: bearer(config.key), signal: request.abortSignal });
+      const { statusCode = 500, statusMessage = '', headers } = response;
+      if (statusCode < 300) return partsOf(response);
       throw new APICallError({
-        message: response.statusText,
-        url,
+        message: statusMessage,
+        url: url.href,
         requestBodyValues: undefined,
-        statusCode: response.status,
-        responseHeaders: Object.fromEntries(response.headers),
+        statusCode,
+        responseHeaders: { 'retry-after': headers['retry-after'] ?? '' },
         responseBody: await readUpTo(response, MAX_BODY_BYTES).catch(() => undefined),
       });
     },
