@@ -32,14 +32,14 @@ it('keeps all that it acknowledged through kill -9 at 50 random moments', { time
 
   for (const delay of fc.sample(fc.noBias(fc.integer({ min: 0, max: 250 })), { seed: 9, numRuns: 50 })) {
     const { owner, child, exited } = await start();
-    const warm = deferred();
+    // The kill comes at a random moment after each kind of load has been answered once.
+    const warm = [deferred(), deferred(), deferred()];
     const loads = [
       async (text: string) => {
         const response = await owner.request('POST', '/chat', { message: text, conversationId });
         expect(response.status).toBe(200);
         conversationId = response.headers.get('x-conversation-id') as string;
         acknowledged.messages.push(text);
-        warm.resolve();
         if ((await response.text()).includes('"status":"done"')) acknowledged.replies++;
       },
       async (text: string) => {
@@ -53,15 +53,18 @@ it('keeps all that it acknowledged through kill -9 at 50 random moments', { time
         expect((await owner.request('POST', `/api/approvals/${id}`, { approve: true })).status).toBe(200);
         acknowledged.approvals.push(text);
       },
-    ].map(async (act) => {
+    ].map(async (act, kind) => {
       try {
-        for (let i = 0; i < 200; i++) await act(`item ${serial++}`);
+        for (let i = 0; i < 200; i++) {
+          await act(`item ${serial++}`);
+          warm[kind]?.resolve();
+        }
       } catch (error) {
         // Only the kill may end a request.
         if (!child.killed || !(error instanceof TypeError)) throw error;
       }
     });
-    await Promise.race([warm.promise, ...loads]);
+    await Promise.race([Promise.all(warm.map(({ promise }) => promise)), ...loads]);
     await sleep(delay);
     child.kill('SIGKILL');
     await Promise.all([exited, ...loads]);
@@ -81,7 +84,7 @@ it('keeps all that it acknowledged through kill -9 at 50 random moments', { time
     expect((await owner.request('POST', '/api/tools/sanitize', { text })).status).toBe(200);
   expect(
     Math.min(acknowledged.messages.length, acknowledged.memories.length, acknowledged.approvals.length),
-  ).toBeGreaterThan(20);
+  ).toBeGreaterThanOrEqual(50);
   expect((await owner.get('/api/audit/verify')).ok).toBe(true);
 });
 
