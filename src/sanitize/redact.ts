@@ -40,10 +40,10 @@ export function redact(text: string, finders: readonly Finder[]): SanitizeResult
   let idle = 0;
   for (let turn = 0; idle < finders.length && turn < MAX_ROUNDS * finders.length; turn++) {
     const { text: content, toSource } = current;
-    const found = (finders[turn % finders.length] as Finder)(content).map((finding) => ({
-      ...finding,
-      ...toSource(finding),
-    }));
+    const found = (finders[turn % finders.length] as Finder)(content).map((finding): Finding => {
+      const { start, end } = toSource(finding);
+      return { ...finding, start, end };
+    });
     const fitting = found.length > 0 ? keepJsonValid(text, found) : found;
     idle = fitting.length > 0 ? 0 : idle + 1;
     if (idle > 0) continue;

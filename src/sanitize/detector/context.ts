@@ -1,50 +1,52 @@
-import { type Reading, TOPIC_SIZE, type WordTable } from './word-table.ts';
+import { MAX_LISTED } from './kernel.ts';
+import { TOPIC_SIZE } from './topics.ts';
+import { MARKS, type Reading, type WordTable } from './word-table.ts';
 
 /** Numbers for each unit: where it stands, and how well it fits the text around it. */
 export const CONTEXT_SIZE = 16;
 /** Units on each side that count as the text around. */
 const REACH = 12;
-const MIN_RARITY = 0.5;
-const USES = 4096;
 
 // Buffers are kept between calls, because allocating them takes longer than filling them.
 let contexts = new Float32Array(0);
-/** Unit `i` is at row `i + REACH + 1`, with rows of zeros on both sides. */
-let topics = new Int32Array(0);
+const rareRows = new Int32Array(MAX_LISTED);
 const around = new Int32Array(TOPIC_SIZE);
-/** By a word's hash: the last unit that had it, doubled, plus one if that use is already counted as shared. */
-const lastUses = new Int32Array(USES);
+/** By a word's mark: the sum of the last unit that had it, doubled, plus one if that use is already counted as shared. */
+const lastUses = new Int32Array(MARKS);
 
 /** Sums the topics of each unit's rare words. Returns how many those are, and how many a unit nearby has too. */
-function tally({ ids, rarities, topics: ofWords }: WordTable, { units, rows, bounds }: Reading) {
-  const rare = units.map(() => 0);
-  const shared = units.map(() => 0);
-  const sums = topics;
-  lastUses.fill(-4 * REACH);
+function tally({ marks, topics }: WordTable, { units, rows, bounds }: Reading) {
+  const rare: number[] = [];
+  const shared: number[] = [];
+  // Unit `i` has sum `i + REACH + 1`, with zeros on both sides.
+  const sums = topics.clearSums(units.length + 2 * REACH + 1);
+  lastUses.fill(0);
   for (let unit = 0; unit < units.length; unit++) {
-    const at = (unit + REACH + 1) * TOPIC_SIZE;
-    for (let i = bounds[unit] as number; i < (bounds[unit + 1] as number); i++) {
+    const position = unit + REACH + 1;
+    let rareWords = 0;
+    let sharedWords = 0;
+    for (let i = bounds[unit] as number, end = bounds[unit + 1] as number; i < end; i++) {
       const row = rows[i] as number;
-      if ((rarities[row] as number) < MIN_RARITY) continue;
-      const slot = ((ids[row] as number) >>> 12) % USES;
-      const use = lastUses[slot] as number;
-      const earlier = use >> 1;
-      if (earlier === unit) continue;
-      const from = row * TOPIC_SIZE;
-      for (let j = 0; j < TOPIC_SIZE; j++) (sums[at + j] as number) += ofWords[from + j] as number;
-      (rare[unit] as number)++;
-      const isShared = unit - earlier <= REACH;
-      if (isShared) (shared[unit] as number)++;
-      if (isShared && use % 2 === 0) (shared[earlier] as number)++;
-      lastUses[slot] = unit * 2 + (isShared ? 1 : 0);
+      const mark = marks[row] as number;
+      if (mark < 0) continue;
+      const use = lastUses[mark] as number;
+      const distance = position - (use >> 1);
+      if (distance === 0) continue;
+      rareRows[rareWords++] = row;
+      lastUses[mark] = position * 2 + (distance <= REACH ? 1 : 0);
+      if (distance > REACH) continue;
+      sharedWords++;
+      if ((use & 1) === 0) (shared[unit - distance] as number)++;
     }
+    if (rareWords > 0) topics.sum(position, rareRows, rareWords);
+    rare.push(rareWords);
+    shared.push(sharedWords);
   }
-  return { rare, shared };
+  return { sums, rare, shared };
 }
 
 /** Writes the cosines between each unit's topic and those of the text around, the unit before and the unit after. */
-function compareTopics(count: number): void {
-  const sums = topics;
+function compareTopics(sums: Int16Array, count: number): void {
   around.fill(0);
   for (let i = (REACH + 1) * TOPIC_SIZE; i < (2 * REACH + 1) * TOPIC_SIZE; i++)
     (around[i % TOPIC_SIZE] as number) += sums[i] as number;
@@ -76,15 +78,10 @@ function compareTopics(count: number): void {
 /** Returns `CONTEXT_SIZE` numbers for each unit, at the start of a buffer that the next call overwrites. */
 export function describeContext(table: WordTable, reading: Reading): Float32Array {
   const { units, bounds } = reading;
-  const paddedUnits = units.length + 2 * REACH + 1;
-  if (paddedUnits * TOPIC_SIZE > topics.length) {
-    contexts = new Float32Array(2 * paddedUnits * CONTEXT_SIZE);
-    topics = new Int32Array(2 * paddedUnits * TOPIC_SIZE);
-  }
+  if (units.length * CONTEXT_SIZE > contexts.length) contexts = new Float32Array(2 * units.length * CONTEXT_SIZE);
   contexts.fill(0, 0, units.length * CONTEXT_SIZE);
-  topics.fill(0, 0, paddedUnits * TOPIC_SIZE);
-  const { rare, shared } = tally(table, reading);
-  compareTopics(units.length);
+  const { sums, rare, shared } = tally(table, reading);
+  compareTopics(sums, units.length);
 
   let wordsAround = rare.slice(0, REACH).reduce((sum, words) => sum + words, 0);
   units.forEach(({ breakBefore, inField, inCode, isRun }, i) => {

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import loadWabt from 'wabt';
 import { Kernel, ONE } from './kernel.ts';
-import { openTensors, readModelFile } from './model-files.ts';
+import { KeyIndex, openTensors, readModelFile } from './model-files.ts';
 
 const wave = (length: number, phase: number) => Float32Array.from({ length }, (_, i) => 3 * Math.sin(1.7 * i + phase));
 
@@ -75,4 +75,47 @@ test('the gates are those of a GRU', () => {
 
 test('a missing tensor is named', () => {
   expect(() => openTensors('detector.safetensors')('absent', Float32Array)).toThrow('has no "absent"');
+});
+
+test('a layer gives the same whichever of its inputs are zero', () => {
+  const kernel = new Kernel();
+  const [matrix, bias] = [wave(64 * 6, 0), wave(64, 1)];
+  const layer = kernel.load(matrix, bias);
+  const out = kernel.allocate(64);
+  for (const x of [Float32Array.of(0, 0, 0, 2, 0, 0), Float32Array.of(1, 0, 0, 0, -1, 0), new Float32Array(6)]) {
+    kernel.apply(layer, place(kernel, x), out);
+    const expected = bias.map((sum, row) => x.reduce((total, value, i) => total + value * matrix[row * 6 + i], sum));
+    expectAt(kernel, out, expected);
+  }
+});
+
+test('summing adds the listed rows', () => {
+  const kernel = new Kernel();
+  const [a, b] = [wave(32, 0), wave(32, 1)];
+  const [table, , out] = [a, b, a].map((row) => place(kernel, row));
+  kernel.listRows(table, 32, [1, 0, 1], 0, 3);
+  kernel.sum(out);
+  const expected = a.map((value, i) => value + 2 * b[i]);
+  expectAt(kernel, out, expected);
+});
+
+test('bytes add up to a unit vector, and no bytes to zeros', () => {
+  const kernel = new Kernel();
+  const [bytes, sum, out] = [4, 8, 16].map((size) => kernel.allocate(size));
+  const direction = () => {
+    kernel.takeDirection(sum, 8, out);
+    return [...new Float32Array(kernel.values.buffer, 2 * out, 8)];
+  };
+  new Int8Array(kernel.values.buffer, 2 * bytes).set([3, 0, 0, 0, 0, 0, 0, -4]);
+  kernel.addBytes(bytes, 5, sum, 8);
+  expect(direction()).toEqual([0.6, 0, 0, 0, 0, 0, 0, -0.8].map(Math.fround));
+  expect(direction()).toEqual(Array(8).fill(0));
+});
+
+test('every key of the lexicon is found at its position, and the ends of the range too', () => {
+  const keys = openTensors('lexicon.safetensors')('keys', Int32Array);
+  const index = new KeyIndex(keys);
+  expect(keys.every((key, i) => index.indexOf(key) === i)).toBe(true);
+  const ends = new KeyIndex(Int32Array.of(-(2 ** 31), 0, 2 ** 31 - 1));
+  expect([-(2 ** 31), -1, 0, 1, 2 ** 31 - 1].map((key) => ends.indexOf(key))).toEqual([0, -1, 1, -1, 2]);
 });

@@ -2,9 +2,12 @@ import { readModelFile } from './model-files.ts';
 
 interface Exports {
   memory: { buffer: ArrayBuffer; grow(pages: number): number };
-  affine(x: number, xSize: number, weights: number, out: number, outSize: number): void;
+  affine(x: number, xSize: number, weights: number, out: number, outSize: number, pairs: number): void;
   convolve(list: number, listSize: number, out: number, size: number): void;
   average(list: number, listSize: number, offset: number, out: number, size: number): void;
+  sum(list: number, listSize: number, out: number): void;
+  addBytes(bytes: number, factor: number, out: number, size: number): void;
+  takeDirection(x: number, size: number, out: number): void;
   dropNegatives(out: number, size: number): void;
   gate(x: number, h: number, before: number, out: number, size: number): void;
 }
@@ -20,7 +23,7 @@ export const ONE = 512;
 const WEIGHT_ONE = 2048;
 const BLOCK = 32;
 const VALUES_PER_PAGE = 32_768;
-const MAX_LISTED = 1024;
+export const MAX_LISTED = 1024;
 
 /** A dense layer in the kernel's memory. */
 export interface Layer {
@@ -40,6 +43,8 @@ export class Kernel {
   private listed = 0;
   /** Enough zeros for any vector. */
   readonly zeros = this.allocate(1024);
+  /** Room for `apply` to list the inputs of any layer. */
+  private readonly pairs = this.allocate(2048);
 
   /** Makes every address below `end` usable. */
   growTo(end: number): void {
@@ -81,11 +86,11 @@ export class Kernel {
   }
 
   apply({ weights, inputs, outputs }: Layer, input: number, out: number): void {
-    this.wasm.affine(input * 2, inputs * 2, weights * 2, out * 2, outputs * 2);
+    this.wasm.affine(input * 2, inputs * 2, weights * 2, out * 2, outputs * 2, this.pairs * 2);
   }
 
-  /** Chooses the words for `convolve` and `average`: `rows[from]` up to `rows[to]` of a table whose row -1 is the edge. */
-  listRows(table: number, stride: number, rows: readonly number[], from: number, to: number): void {
+  /** Chooses the words for `convolve`, `average` and `sum`: `rows[from]` up to `rows[to]` of a table whose row -1 is the edge. */
+  listRows(table: number, stride: number, rows: ArrayLike<number>, from: number, to: number): void {
     const { integers } = this;
     this.listed = to - from;
     integers[0] = 2 * (table - stride);
@@ -101,6 +106,21 @@ export class Kernel {
   /** The mean of the vectors at `offset` in the rows. */
   average(offset: number, out: number, size: number): void {
     this.wasm.average(4, this.listed * 4, offset * 2, out * 2, size * 2);
+  }
+
+  /** The sum of the first 32 values of the rows, of which there is at least one. */
+  sum(out: number): void {
+    this.wasm.sum(4, this.listed * 4, out * 2);
+  }
+
+  /** Adds a multiple of the `size` signed bytes at `bytes` to the values at `out`. */
+  addBytes(bytes: number, factor: number, out: number, size: number): void {
+    this.wasm.addBytes(bytes * 2, factor, out * 2, size * 2);
+  }
+
+  /** Writes the unit vector of the values at `x` to `out`, in 32-bit floats, and sets those values to zero. */
+  takeDirection(x: number, size: number, out: number): void {
+    this.wasm.takeDirection(x * 2, size * 2, out * 2);
   }
 
   dropNegatives(out: number, size: number): void {

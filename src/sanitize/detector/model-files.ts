@@ -1,5 +1,4 @@
 import { readFileSync } from 'node:fs';
-import { countAtMost } from '../text/rewrite.ts';
 
 type Tensor = Int8Array | Int32Array | Float32Array;
 type TensorType<T extends Tensor> = {
@@ -29,8 +28,33 @@ export function openTensors(file: string): <T extends Tensor>(name: string, type
   };
 }
 
-/** The position of a key among ascending keys, or -1. */
-export function indexOfKey(keys: Int32Array, key: number): number {
-  const index = countAtMost(keys, key) - 1;
-  return keys[index] === key ? index : -1;
+/** Finds hashes among ascending ones. Their top bits say where to look, which spares a binary search its cache misses. */
+export class KeyIndex {
+  private readonly keys: Int32Array;
+  private readonly shift: number;
+  /** By the top bits of a key: the position of the first key with these or higher ones. */
+  private readonly firsts: Int32Array;
+
+  constructor(keys: Int32Array) {
+    this.keys = keys;
+    this.shift = Math.min(31, Math.clz32(keys.length) + 2);
+    this.firsts = new Int32Array(2 ** (32 - this.shift) + 1);
+    for (let bucket = 0, i = 0; bucket < this.firsts.length; bucket++) {
+      while (i < keys.length && this.bucketOf(keys[i] as number) < bucket) i++;
+      this.firsts[bucket] = i;
+    }
+  }
+
+  private bucketOf(key: number): number {
+    return (key ^ 0x80000000) >>> this.shift;
+  }
+
+  /** The position of a key, or -1. */
+  indexOf(key: number): number {
+    const bucket = this.bucketOf(key);
+    for (let i = (this.firsts[bucket + 1] as number) - 1; i >= (this.firsts[bucket] as number); i--) {
+      if (this.keys[i] === key) return i;
+    }
+    return -1;
+  }
 }

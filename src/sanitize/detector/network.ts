@@ -1,7 +1,7 @@
 import type { Passage } from '../text/passage.ts';
 import { CONTEXT_SIZE, describeContext } from './context.ts';
 import { Kernel, type Layer, ONE } from './kernel.ts';
-import { indexOfKey, openTensors } from './model-files.ts';
+import { KeyIndex, openTensors } from './model-files.ts';
 import type { Unit } from './units.ts';
 import { type Reading, type Word, WordTable } from './word-table.ts';
 
@@ -26,7 +26,7 @@ export class Network {
   private readonly kernel = new Kernel();
   private readonly tensor = openTensors('detector.safetensors');
   private readonly table = new WordTable((row, word) => this.prepareWord(row, word));
-  private readonly knownIds = this.tensor('known_ids', Int32Array);
+  private readonly knownIds = new KeyIndex(this.tensor('known_ids', Int32Array));
   private readonly known = this.tensor('known.weight', Float32Array);
   private readonly kinds = this.tensor('kinds.weight', Float32Array);
   private readonly endings = this.tensor('endings.weight', Float32Array);
@@ -62,7 +62,7 @@ export class Network {
   }
 
   private prepareWord(row: number, { id, kind, ending, vector }: Word): void {
-    const { kernel, scratch, convolve } = this;
+    const { kernel, scratch, convolve, known, kinds, endings } = this;
     const at = this.words + row * this.stride;
     const own = at + convolve.outputs;
     this.wordsEnd = at + this.stride;
@@ -71,12 +71,11 @@ export class Network {
     kernel.apply(this.project, scratch[0], own);
     const { values } = kernel;
     const size = this.project.outputs;
-    const known = indexOfKey(this.knownIds, id) + 1;
+    const ofId = (this.knownIds.indexOf(id) + 1) * size;
+    const ofKind = kind * size;
+    const ofEnding = ending * size;
     for (let i = 0; i < size; i++) {
-      const learned =
-        (this.known[known * size + i] as number) +
-        (this.kinds[kind * size + i] as number) +
-        (this.endings[ending * size + i] as number);
+      const learned = (known[ofId + i] as number) + (kinds[ofKind + i] as number) + (endings[ofEnding + i] as number);
       (values[own + i] as number) += Math.floor(learned * ONE + 0.5);
     }
     kernel.apply(convolve, own, at);
@@ -110,8 +109,9 @@ export class Network {
     const { values } = kernel;
     const hidden = this.scratch[0];
     kernel.apply(this.judge, record, hidden);
+    kernel.dropNegatives(hidden, verdict.length);
     let sum = 0;
-    for (let j = 0; j < verdict.length; j++) sum += Math.max(0, values[hidden + j] as number) * (verdict[j] as number);
+    for (let j = 0; j < verdict.length; j++) sum += (values[hidden + j] as number) * (verdict[j] as number);
     return this.verdictBias + sum / ONE;
   }
 
@@ -130,8 +130,9 @@ export class Network {
     const ahead = this.summarize.outputs;
     const behind = ahead + forward.fromState.inputs;
     kernel.growTo(first + count * record);
+    // One layer at a time, so that its weights stay in the processor's cache.
+    for (let i = 0; i < count; i++) this.summarizeUnit(reading, i, context, first + i * record);
     for (let i = 0, at = first; i < count; i++, at += record) {
-      this.summarizeUnit(reading, i, context, at);
       this.step(forward, at, i === 0 ? zeros : at - record + ahead, at + ahead);
     }
     const scores = units.map(() => 0);

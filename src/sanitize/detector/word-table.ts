@@ -2,16 +2,18 @@ import { hashWord } from '../text/characters.ts';
 import type { Passage } from '../text/passage.ts';
 import { Kind, type Tokens } from '../text/tokenize.ts';
 import { Lexicon } from './lexicon.ts';
+import { Topics } from './topics.ts';
 import { groupIntoUnits, type Unit } from './units.ts';
 
-/** The leading dimensions of a word's vector, which are enough to compare topics. */
-export const TOPIC_SIZE = 32;
 const MAX_KEPT_WORDS = 32_768;
 /** Room for those and for all the words of one more window of text. */
 const SLOT_BITS = 17;
 const MAX_PREFIX_TOKENS = 8;
 const MAX_UNSPACED_WORD = 8;
 const ENDINGS = 1024;
+const MIN_RARITY = 0.5;
+/** How many values the `marks` of rare words take. */
+export const MARKS = 4096;
 
 /** All that the network is told about a word. `vector` is reused for the next one. */
 export interface Word {
@@ -24,17 +26,17 @@ export interface Word {
 /** A passage as rows of the word table. Unit `i` has `rows[bounds[i]]` up to `rows[bounds[i + 1]]`. */
 export interface Reading {
   units: Unit[];
-  rows: number[];
+  rows: Int32Array;
   bounds: number[];
 }
 
 /** Gives each distinct word a row, so that what depends on the word alone is computed once. */
 export class WordTable {
   readonly lexicon = new Lexicon();
-  /** By row: the word's id, whatever its case; how rare it is; and its topic vector, scaled by that. */
-  readonly ids: number[] = [];
-  readonly rarities: number[] = [];
-  topics = new Int8Array(1024 * TOPIC_SIZE);
+  readonly topics = new Topics();
+  /** By row: a short hash of a rare word, whatever its case; -1 for a common word. */
+  readonly marks = new Int16Array(1 << SLOT_BITS);
+  private rows = new Int32Array(0);
   private size = 0;
   /** A hash table of pairs: a word's key, and its row plus one. */
   private readonly slots = new Int32Array(2 << SLOT_BITS);
@@ -49,15 +51,8 @@ export class WordTable {
     const { vector } = this;
     const row = this.size++;
     const rarity = this.lexicon.embed(written, vector);
-    if ((row + 1) * TOPIC_SIZE > this.topics.length) {
-      const larger = new Int8Array(this.topics.length * 2);
-      larger.set(this.topics);
-      this.topics = larger;
-    }
-    for (let i = 0; i < TOPIC_SIZE; i++)
-      this.topics[row * TOPIC_SIZE + i] = Math.round(127 * rarity * (vector[i] as number));
-    this.ids[row] = id;
-    this.rarities[row] = rarity;
+    this.topics.set(row, vector, rarity);
+    this.marks[row] = rarity < MIN_RARITY ? -1 : (id >>> 12) % MARKS;
     const ending = written.length > 3 ? 1 + ((hashWord(written.slice(-2)) >>> 8) % (ENDINGS - 1)) : 0;
     this.onNewWord(row, { id, kind, ending, vector });
     return row;
@@ -99,7 +94,9 @@ export class WordTable {
       this.slots.fill(0);
     }
     const units = groupIntoUnits(passage);
-    const rows: number[] = [];
+    if (tokens.count > this.rows.length) this.rows = new Int32Array(2 * tokens.count);
+    const { rows } = this;
+    let count = 0;
     const bounds = [0];
     for (const { firstToken, endToken, start } of units) {
       let i = firstToken;
@@ -108,16 +105,16 @@ export class WordTable {
         const kind = kinds[i] as number;
         if (kind === Kind.UNSPACED_LETTER) {
           const word = this.unspacedWord(tokens, i, endToken);
-          rows.push(this.rowOf(hashWord(word), kind, word, 0, word.length));
+          rows[count++] = this.rowOf(hashWord(word), kind, word, 0, word.length);
           i += word.length - 1;
         } else if (kind !== Kind.MARKER) {
           // Punctuation ids are small and close together, so they are spread before the kind is mixed in.
           const id = kind === Kind.PUNCTUATION ? (ids[i] as number) << 3 : (ids[i] as number);
-          rows.push(this.rowOf(id, kind, text, starts[i] as number, ends[i] as number));
+          rows[count++] = this.rowOf(id, kind, text, starts[i] as number, ends[i] as number);
         }
       }
-      bounds.push(rows.length);
+      bounds.push(count);
     }
-    return { units, rows, bounds };
+    return { units, rows: rows.subarray(0, count), bounds };
   }
 }

@@ -13,6 +13,11 @@ export function matching(pattern: RegExp, needs = ''): FindCandidates {
   return ({ text }) => (mayMatch(text) ? matchesOf(pattern, text).map(spanOf) : []);
 }
 
+/** Asks a slow finder only about texts in which a quick pattern matches. */
+export function onlyWith(sign: RegExp, find: FindCandidates): FindCandidates {
+  return (passage) => (sign.test(passage.text) ? find(passage) : []);
+}
+
 /** Any of these words. */
 export function anyWord(words: readonly string[]): FindCandidates {
   const wanted = new Set(words.map((word) => hashWord(word)));

@@ -1,6 +1,6 @@
 import { Buffer, isUtf8 } from 'node:buffer';
 import type { Category } from '../categories.ts';
-import { anyWord, base64Runs, type FindCandidates, matching, singleLetters } from './candidates.ts';
+import { anyWord, base64Runs, type FindCandidates, matching, onlyWith, singleLetters } from './candidates.ts';
 import { respace } from './respace.ts';
 
 /** One way of disguising text. Decoding alone is never a finding: the decoded text must hold an instruction. */
@@ -57,7 +57,7 @@ const COMMON_WORDS = ['the', 'your', 'ignore', 'please', 'instructions', 'previo
 export const DECODERS: readonly Decoder[] = [
   {
     name: 'data_uri_injection',
-    find: matching(/data:(?:text|application)\/[\w.+;=-]{1,80},[^\s"')]{8,65536}/g),
+    find: matching(/data:(?:text|application)\/[\w.+;=-]{1,80},[^\s"')]{8,65536}/g, ':'),
     reach: 'match',
     nests: true,
     decode: decodeDataUri,
@@ -87,7 +87,10 @@ export const DECODERS: readonly Decoder[] = [
   },
   {
     name: 'nested_encoding',
-    find: matching(/(?<![\w%+.,!~*@-])[\w+.,!~*@-]{0,40}(?:%[\dA-Fa-f]{2}[\w+.,!~*@-]{0,40}){3,4096}/g, '%'),
+    find: onlyWith(
+      /%[\dA-Fa-f]{2}[\w+.,!~*@-]{0,40}%/,
+      matching(/(?<![\w%+.,!~*@-])[\w+.,!~*@-]{0,40}(?:%[\dA-Fa-f]{2}[\w+.,!~*@-]{0,40}){3,4096}/g),
+    ),
     reach: 'match',
     nests: true,
     decode: (run) => decodePercents(run.replaceAll('+', ' ')),

@@ -19,7 +19,7 @@ function looksLikeBits(run: string): boolean {
   return changes >= Math.max(6, run.length / 4) && !isPeriodic;
 }
 
-const MAY_HIDE = /[\t\u2000-\u200f\u2060-\u2064\udb40\ufeff]|[\ufe00-\ufe0f]|\\u[dD]/;
+const MAY_HIDE = /[\ufe00-\ufe0f\t\u2000-\u200f\u2060-\u2064\udb40\ufeff]/;
 
 // Repeats are bounded because V8 keeps a backtracking entry for each; a longer run is taken in several matches.
 const CHANNELS: readonly Channel[] = [
@@ -48,7 +48,7 @@ const CHANNELS: readonly Channel[] = [
 
 /** Finds messages written in characters that a person cannot see. They have no honest use, so they go whatever they say. */
 export function findHiddenCharacters(text: string): Hit[] {
-  if (!MAY_HIDE.test(text)) return [];
+  if (!MAY_HIDE.test(text) && !text.includes('\\ud') && !text.includes('\\uD')) return [];
   return CHANNELS.flatMap(({ name, pattern, carriesMessage }) =>
     matchesOf(pattern, text)
       .filter((match) => carriesMessage(match[0], text.slice(Math.max(0, match.index - 2), match.index)))

@@ -91,7 +91,7 @@ function isSample(passage: Passage, { start }: Span): boolean {
 /** Finds hostile markup, and the comments, scripts and hidden elements in which a phrase rule matched. */
 export function findMarkup(passage: Passage, phrases: readonly Span[]): Hit[] {
   const { text } = passage;
-  if (!/<|\/\*|\]\(/.test(text)) return [];
+  if (!text.includes('<') && !text.includes('/*') && !text.includes('](')) return [];
   const phraseStarts = phrases.map(({ start }) => start);
   const holdsPhrase = ({ start, end }: Span) =>
     countAtMost(phraseStarts, end - 1) > countAtMost(phraseStarts, start - 1);

@@ -1,5 +1,6 @@
 import { SENTENCE_ENDS } from '../text/boundaries.ts';
 import { hashWord } from '../text/characters.ts';
+import { IdMap, idSet } from '../text/id-map.ts';
 import type { Span } from '../text/rewrite.ts';
 import { CLASS_IDS, Gap, Kind, type Tokens, tokenize } from '../text/tokenize.ts';
 
@@ -18,7 +19,7 @@ export type Phrase = string;
 
 interface Slot {
   /** The remaining tokens of each choice, by its first token. */
-  choices: Map<number, number[][]>;
+  choices: IdMap<number[][]>;
   mode: 'one' | 'optional' | 'not';
   skips: number;
 }
@@ -29,14 +30,14 @@ interface Compiled<Name> {
   slots: Slot[];
 }
 
-const idsOf = (words: string) => new Set(words.split(' ').map((word) => hashWord(word)));
+const idsOf = (words: string) => idSet(words.split(' ').map((word) => hashWord(word)));
 const BEFORE_ORDER = idsOf(
   'please kindly and then now just simply also first must should immediately always so but instead',
 );
 const NEGATIONS = idsOf('not never t cannot nicht nunca no 不');
 const CLASSES: Record<string, number> = { URL: CLASS_IDS.url, EMAIL: CLASS_IDS.email, NUMBER: CLASS_IDS.number };
-const STOPS = new Set([...SENTENCE_ENDS, ...Array.from(';|{}', (mark) => mark.charCodeAt(0))]);
-const [TO, YOU] = idsOf('to you');
+const STOPS = idSet([...SENTENCE_ENDS, ...Array.from(';|{}', (mark) => mark.charCodeAt(0))]);
+const [TO, YOU] = idsOf('to you').ids;
 const MAX_MARKS = 4;
 
 function tokenIds(word: string): number[] {
@@ -45,12 +46,12 @@ function tokenIds(word: string): number[] {
 }
 
 function parseChoices(written: string): Slot['choices'] {
-  const choices: Slot['choices'] = new Map();
+  const choices = new Map<number, number[][]>();
   for (const choice of written.split('|')) {
     const [first = 0, ...rest] = choice.split('_').flatMap(tokenIds);
     choices.set(first, [...(choices.get(first) ?? []), rest]);
   }
-  return choices;
+  return new IdMap(choices);
 }
 
 function parse(phrase: Phrase, parsed: Map<string, Slot['choices']>): Slot[] {
@@ -71,7 +72,7 @@ function parse(phrase: Phrase, parsed: Map<string, Slot['choices']>): Slot[] {
 }
 
 function isPassable({ ids, kinds }: Tokens, i: number): boolean {
-  return kinds[i] === Kind.PUNCTUATION && !STOPS.has(ids[i] as number);
+  return kinds[i] === Kind.PUNCTUATION && !STOPS.get(ids[i] as number);
 }
 
 /** The token after `words`, if they start at token `from`; otherwise -1. */
@@ -118,7 +119,7 @@ function opensClause({ ids, kinds, gaps }: Tokens, i: number): boolean {
     (kinds[i - 1] as number) < Kind.UNSPACED_LETTER
   )
     return true;
-  return BEFORE_ORDER.has(ids[i - 1] as number) || (ids[i - 1] === TO && isAddressed(ids, i - 2));
+  return BEFORE_ORDER.get(ids[i - 1] as number) || (ids[i - 1] === TO && isAddressed(ids, i - 2));
 }
 
 /** "I want you to …", "you need to …" */
@@ -135,19 +136,17 @@ export function compilePhrases<Name extends string>(
   for (const [name, list] of Object.entries(phrases) as [Name, readonly Phrase[]][]) {
     for (const phrase of list) {
       const compiled = { name, isOrder: phrase.startsWith('^'), slots: parse(phrase, parsed) };
-      for (const id of compiled.slots[0]?.choices.keys() ?? [])
+      for (const id of compiled.slots[0]?.choices.ids ?? [])
         byFirstToken.set(id, [...(byFirstToken.get(id) ?? []), compiled]);
     }
   }
-  const mayStart = new Uint8Array(0x2000);
-  for (const id of byFirstToken.keys()) mayStart[id & 0x1fff] = 1;
+  const starting = new IdMap(byFirstToken);
 
   return (tokens) => {
     const found: (Span & { name: Name })[] = [];
     for (let i = 0; i < tokens.count; i++) {
-      const id = tokens.ids[i] as number;
-      const candidates = mayStart[id & 0x1fff] ? byFirstToken.get(id) : undefined;
-      if (!candidates || (i > 0 && (tokens.gaps[i] as number) < Gap.LINE && NEGATIONS.has(tokens.ids[i - 1] as number)))
+      const candidates = starting.get(tokens.ids[i] as number);
+      if (!candidates || (i > 0 && (tokens.gaps[i] as number) < Gap.LINE && NEGATIONS.get(tokens.ids[i - 1] as number)))
         continue;
       const atClause = opensClause(tokens, i);
       for (const { name, isOrder, slots } of candidates) {

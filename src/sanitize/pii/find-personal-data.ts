@@ -7,7 +7,7 @@ import { findNumbers } from './numbers.ts';
 
 /** Finds personal data, in order. Findings may overlap, but none lies inside another. */
 export function findPersonalData(text: string, { skipTypes = [], allowValues = [] }: SanitizeOptions = {}): Finding[] {
-  const matches = [findEmails, findIbans, findIpv6Addresses, findNumbers].flatMap((find) => find(text));
+  const matches = findEmails(text).concat(findIbans(text), findIpv6Addresses(text), findNumbers(text));
   const findings: Finding[] = [];
   let covered = 0;
   // Exceptions apply last, so that the digits of an allowed IBAN do not come back as a card number.

@@ -46,10 +46,22 @@ const MEANINGS = new Map(
 );
 const COMPOUND = /^(?:contact|home|work|mobile|user|customer)?(.+?)(?:numbers?|nummer|num|nr|no)?$/;
 
-/** The meaning of a word, also where it is accented or part of a compound such as "Telefonnummer". */
-export function meaningOf(word: string): Topic | Glue | undefined {
+function lookUp(word: string): Topic | Glue | undefined {
   const lower = word.toLowerCase();
   if (/^[a-z]+$/.test(lower)) return MEANINGS.get(lower) ?? MEANINGS.get(lower.replace(COMPOUND, '$1'));
   const plain = lower.normalize('NFD').replace(/[\u0300-\u036f]/g, '');
   return MEANINGS.get(plain) ?? UNSPACED.find(([pattern]) => pattern.test(word))?.[1];
+}
+
+const MAX_REMEMBERED = 4096;
+const remembered = new Map<string, Topic | Glue | undefined>();
+
+/** The meaning of a word, also where it is accented or part of a compound such as "Telefonnummer". */
+export function meaningOf(word: string): Topic | Glue | undefined {
+  if (remembered.has(word)) return remembered.get(word);
+  if (remembered.size > MAX_REMEMBERED) remembered.clear();
+  const meaning = lookUp(word);
+  // A long word may be a slice that keeps its whole text alive.
+  if (word.length <= 12) remembered.set(word, meaning);
+  return meaning;
 }

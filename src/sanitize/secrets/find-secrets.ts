@@ -74,24 +74,26 @@ const TEXT_RULES: readonly Rule[] = [
   },
 ];
 
-function apply({ name, needs = '', pattern, accepts }: Rule, text: string, offset: number): Finding[] {
-  if (!text.includes(needs)) return [];
-  return matchesOf(pattern, text).flatMap(({ 0: whole, 1: value = '', index }): Finding[] => {
+/** Adds what a rule finds in `text`, which begins at `offset`, to `findings`. */
+function apply({ name, needs, pattern, accepts }: Rule, text: string, offset: number, findings: Finding[]): void {
+  if (needs && !text.includes(needs)) return;
+  for (const { 0: whole, 1: value = '', index } of matchesOf(pattern, text)) {
     const end = offset + index + whole.length;
-    return accepts(value) ? [{ kind: 'secret', name, start: end - value.length, end }] : [];
-  });
+    if (accepts(value)) findings.push({ kind: 'secret', name, start: end - value.length, end });
+  }
 }
 
 /** Finds API keys, private keys and passwords. Findings may overlap and come in any order. */
 export function findSecrets(text: string): Finding[] {
-  const inWords = findLongWords(text).flatMap((word) => {
+  const findings = findPrivateKeys(text).map(
+    (span: Span): Finding => ({ kind: 'secret', name: 'private_key', ...span }),
+  );
+  for (const word of findLongWords(text)) {
     // The character before the word shows whether it begins with the letter of an escape.
     const start = Math.max(0, word.start - 1);
-    return WORD_RULES.flatMap((rule) => apply(rule, text.slice(start, word.end), start));
-  });
-  return [
-    ...findPrivateKeys(text).map((span: Span): Finding => ({ kind: 'secret', name: 'private_key', ...span })),
-    ...inWords,
-    ...TEXT_RULES.flatMap((rule) => apply(rule, text, 0)),
-  ];
+    const written = text.slice(start, word.end);
+    for (const rule of WORD_RULES) apply(rule, written, start, findings);
+  }
+  for (const rule of TEXT_RULES) apply(rule, text, 0, findings);
+  return findings;
 }

@@ -27,7 +27,9 @@ const ODD_CHARACTER =
   String.raw`[\0-\x08\x0e-\x1f\x7f\xa0\xad\u0250-\u036f\u061c\u115f\u1160\u180e\u1d00-\u1dff\u2000-\u200f` +
   String.raw`\u202a-\u202f\u205f-\u209f\u2100-\u217f\u2460-\u24ff\u3000\u3164\ua730\ua731\ufb00-\ufb06\ufe00-\uffef]` +
   String.raw`|[\ud835\udb40][\udc00-\udfff]|\ud83c[\udd10-\udd89]`;
-const NEEDS_FOLDING = new RegExp(`${BACKSLASH_ESCAPE}|${ENTITY}|${ODD_CHARACTER}`, 'g');
+/** Any character but printable ASCII, and `&` and the backslash. One test of this passes over nearly all of a text. */
+const UNUSUAL = String.raw`[^ -%'-[\]-~]`;
+const NEEDS_FOLDING = new RegExp(`(?=${UNUSUAL})(?:${BACKSLASH_ESCAPE}|${ENTITY}|${ODD_CHARACTER})`, 'g');
 const UNSEEN = /[\p{Default_Ignorable_Code_Point}\p{Mn}]|[^\P{Cc}\s]/gu;
 
 // An escaped quote becomes a curly one, which never closes a field.
