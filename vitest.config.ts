@@ -30,6 +30,7 @@ export default defineConfig({
     coverage: {
       include: ['src/**/*.ts'],
       reporter: ['text-summary'],
+      reportOnFailure: true,
       thresholds: { lines: 80, statements: 80, functions: 80, branches: 80 },
     },
   },
