@@ -26,7 +26,9 @@ async function expectWorkingInstall(source: string, where: 'in a project' | 'wit
   const folder = tempFolder();
   const isGlobal = where === 'with -g';
   writeFileSync(join(folder, 'package.json'), '{}');
-  await run(folder, 'npm', [...INSTALL, ...(isGlobal ? ['-g', '--prefix', folder] : []), source]);
+  // Without --install-links, npm leaves a global install from git as a link to a clone that it then deletes.
+  const flags = ['-g', '--prefix', folder, ...(source.startsWith('git+') ? ['--install-links'] : [])];
+  await run(folder, 'npm', [...INSTALL, ...(isGlobal ? flags : []), source]);
   const bin = join(folder, isGlobal ? 'bin' : 'node_modules/.bin', 'postern');
 
   const page = await serveHostilePage();
