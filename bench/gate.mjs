@@ -36,8 +36,10 @@ async function bareDriver({ dataDir, databaseUrl }) {
 
 await onEachDatabase(async (database, open) => {
   const app = await open({ POSTERN_LIMITS: JSON.stringify(limits) }, tools);
-  const user = /** @type {const} */ ({ id: 'user', tier: 'free' });
-  await app.accounts.ensureUser({ ...user, name: 'User' });
+  await app.accounts.ensureUser({ id: 'user', tier: 'free', name: 'User' });
+  const { token } = await (await app.accounts.signing()).createToken('user');
+  const user = await app.accounts.callerByToken(token);
+  if (!user) throw new Error('The token was refused.');
   const bare = await bareDriver(app.settings);
 
   /**
@@ -52,10 +54,10 @@ await onEachDatabase(async (database, open) => {
   console.log(`${database} (target: a call takes at most 3 times the insert)`);
   await compare(ROUNDS, {
     'one synced insert': bare.insert,
-    'the owner: 1 record': call('reads', OWNER),
-    'a user: quota and 1 record': call('reads', user),
-    'the owner, with effects: 2 records': call('changes', OWNER),
-    'a user, with effects: quota and 2 records': call('changes', user),
+    'the owner: a record': call('reads', OWNER),
+    'a user: token, quota, a record': call('reads', user),
+    'the owner, with effects: two records': call('changes', OWNER),
+    'a user, with effects: token, quota, two records': call('changes', user),
   });
   await bare.close();
   await app.close();

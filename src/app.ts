@@ -148,9 +148,9 @@ export async function openApp({
     sanitizer,
     logger,
     verifyCaller: accounts.verify,
-    audit(entry) {
+    audit(entry, options) {
       activity.emit('call', entry);
-      return audit.append(entry);
+      return audit.append(entry, options);
     },
   });
   const agent = createAgent({

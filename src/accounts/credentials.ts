@@ -2,6 +2,7 @@
 // writes nothing and does not load better-auth.
 import { type Caller, OWNER } from '../base/caller.ts';
 import { oneLine } from '../base/text.ts';
+import { prepareLookup } from '../store/statement.ts';
 import type { OidcIdentity } from './oidc.ts';
 import { type AccountsDatabase, callerOf, hashOf, hasPassed, STANDING } from './tables.ts';
 import type { TokenInfo } from './types.ts';
@@ -33,24 +34,31 @@ export interface Credentials {
 }
 
 export function createCredentials(db: AccountsDatabase, users: Users): Credentials {
-  async function byLogin(column: 'logins.id' | 'token', value: string): Promise<Caller | undefined> {
-    const row = await db
-      .selectFrom('logins')
-      .innerJoin('users', 'users.id', 'logins.user_id')
-      .select(['logins.id', 'user_id', 'expires_at', ...STANDING])
-      .where(column, '=', value)
-      .executeTakeFirst();
+  const logins = db
+    .selectFrom('logins')
+    .innerJoin('users', 'users.id', 'logins.user_id')
+    .select(['logins.id', 'user_id', 'expires_at', ...STANDING]);
+  const tokens = db
+    .selectFrom('api_tokens')
+    .innerJoin('users', 'users.id', 'api_tokens.user_id')
+    .select(['api_tokens.id', 'user_id', 'expires_at', 'permissions', ...STANDING]);
+  const findLogin = {
+    id: prepareLookup(db, logins.where('logins.id', '=', '')),
+    token: prepareLookup(db, logins.where('token', '=', '')),
+  };
+  const findToken = {
+    id: prepareLookup(db, tokens.where('api_tokens.id', '=', '')),
+    key: prepareLookup(db, tokens.where('key', '=', '')),
+  };
+
+  async function byLogin(column: keyof typeof findLogin, value: string): Promise<Caller | undefined> {
+    const row = await findLogin[column](value);
     const caller = row && !hasPassed(row.expires_at) && callerOf(row.user_id, row);
     return caller ? { ...caller, credentialId: row.id, toolsOnly: false } : undefined;
   }
 
-  async function byToken(column: 'api_tokens.id' | 'key', value: string): Promise<Caller | undefined> {
-    const row = await db
-      .selectFrom('api_tokens')
-      .innerJoin('users', 'users.id', 'api_tokens.user_id')
-      .select(['api_tokens.id', 'user_id', 'expires_at', 'permissions', ...STANDING])
-      .where(column, '=', value)
-      .executeTakeFirst();
+  async function byToken(column: keyof typeof findToken, value: string): Promise<Caller | undefined> {
+    const row = await findToken[column](value);
     const caller = row && !hasPassed(row.expires_at) && callerOf(row.user_id, row);
     return caller ? { ...caller, credentialId: row.id, toolsOnly: isToolsOnly(row.permissions) } : undefined;
   }
@@ -80,9 +88,7 @@ export function createCredentials(db: AccountsDatabase, users: Users): Credentia
       if (credentialId.startsWith(JWT_PREFIX)) {
         return Number(credentialId.slice(JWT_PREFIX.length)) > Date.now() ? atCurrentTier(caller) : undefined;
       }
-      return credentialId.startsWith(LOGIN_PREFIX)
-        ? byLogin('logins.id', credentialId)
-        : byToken('api_tokens.id', credentialId);
+      return credentialId.startsWith(LOGIN_PREFIX) ? byLogin('id', credentialId) : byToken('id', credentialId);
     },
 
     async listTokens(userId) {

@@ -1,5 +1,6 @@
 import { type Caller, OWNER, type Tier } from '../base/caller.ts';
 import { type Failed, fail, ok, type Result } from '../base/failure.ts';
+import { prepareLookup } from '../store/statement.ts';
 import { type AccountsDatabase, callerOf, hasPassed, now, STANDING, type Tables, tierOf } from './tables.ts';
 import type { SignInMethod, User, UserTier } from './types.ts';
 
@@ -45,6 +46,8 @@ function describeUser(row: Tables['users'], methods: SignInMethod[]): User {
 }
 
 export function createUsers(db: AccountsDatabase): Users {
+  const findStanding = prepareLookup(db, db.selectFrom('users').select(STANDING).where('id', '=', ''));
+
   async function select(userId?: string): Promise<User[]> {
     const rows = await db
       .selectFrom('users')
@@ -104,9 +107,6 @@ export function createUsers(db: AccountsDatabase): Users {
       return user ? ok(user) : noSuchUser();
     },
 
-    callerById: async (userId) =>
-      userId === OWNER.id
-        ? OWNER
-        : callerOf(userId, await db.selectFrom('users').select(STANDING).where('id', '=', userId).executeTakeFirst()),
+    callerById: async (userId) => (userId === OWNER.id ? OWNER : callerOf(userId, await findStanding(userId))),
   };
 }

@@ -1,12 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import type { Database } from '../store/database.ts';
-import { KEEP_PLAN, runStatement } from '../store/statement.ts';
+import { KEEP_PLAN, runStatement, type WriteOptions } from '../store/statement.ts';
 import { type AuditRow, CHECKPOINT, checkpointOf, digestOf, FIRST_HASH, hashOf } from './chain.ts';
 import type { AuditEntry } from './entry.ts';
 
 export interface AuditLog {
-  /** Resolves once the record is on disk. */
-  append(entry: AuditEntry): Promise<void>;
+  /** Resolves once the record is committed and, unless `sync` is false, on disk. */
+  append(entry: AuditEntry, options?: WriteOptions): Promise<void>;
   /** Drops the records from before `time`, having first recorded where the chain then starts. */
   cutBefore(time: number): Promise<void>;
 }
@@ -15,6 +15,7 @@ type Link = Pick<AuditRow, 'seq' | 'hash'>;
 
 interface Waiting {
   entry: AuditEntry;
+  sync: boolean;
   resolve(): void;
   reject(error: unknown): void;
 }
@@ -95,24 +96,25 @@ export function createAuditLog(database: Database): AuditLog {
     return last ?? { seq: 0, hash: FIRST_HASH };
   }
 
-  async function insertAfter(previous: Link, entries: readonly AuditEntry[]): Promise<Link> {
+  async function insertAfter(previous: Link, batch: readonly Waiting[]): Promise<Link> {
     const rows: AuditRow[] = [];
-    for (const entry of entries) rows.push(rowAfter(rows.at(-1) ?? previous, entry));
+    for (const { entry } of batch) rows.push(rowAfter(rows.at(-1) ?? previous, entry));
     const values = rows.flatMap((row) => COLUMNS.map((column) => row[column]));
     await runStatement(
       db,
       rows.length === 1 && previous.seq > 0 ? INSERT_NEXT : insertText(rows.length, previous.seq > 0),
       values,
+      { sync: batch.some(({ sync }) => sync) },
     );
     return rows.at(-1) ?? previous;
   }
 
-  async function write(entries: readonly AuditEntry[]): Promise<void> {
+  async function write(batch: readonly Waiting[]): Promise<void> {
     for (let tries = 1; ; tries++) {
       const previous = end ?? (await readEnd());
       end = undefined;
       try {
-        end = await insertAfter(previous, entries);
+        end = await insertAfter(previous, batch);
         return;
       } catch (error) {
         end = await readEnd();
@@ -126,7 +128,7 @@ export function createAuditLog(database: Database): AuditLog {
     while (queue.length > 0) {
       const batch = queue.splice(0, MAX_BATCH);
       try {
-        await write(batch.map(({ entry }) => entry));
+        await write(batch);
         for (const { resolve } of batch) resolve();
       } catch (error) {
         for (const { reject } of batch) reject(error);
@@ -135,9 +137,9 @@ export function createAuditLog(database: Database): AuditLog {
     writing = false;
   }
 
-  function append(entry: AuditEntry): Promise<void> {
+  function append(entry: AuditEntry, { sync = true }: WriteOptions = {}): Promise<void> {
     return new Promise((resolve, reject) => {
-      queue.push({ entry, resolve, reject });
+      queue.push({ entry, sync, resolve, reject });
       if (!writing) void drain();
     });
   }

@@ -46,9 +46,13 @@ export async function execute(parts: GateParts, call: Call, admission: Admission
     reason: String(mask(admission.reason)),
   };
 
+  let isOnRecord = false;
+
   async function record(outcome: AuditEntry['outcome'], detections: string[] = []): Promise<Result<void>> {
     try {
-      return ok(await parts.audit({ ...entry, outcome, durationMs: elapsed(), detections }));
+      await parts.audit({ ...entry, outcome, durationMs: elapsed(), detections }, { sync: !isOnRecord });
+      isOnRecord = true;
+      return ok(undefined);
     } catch (cause) {
       parts.logger.error({ ...entry, outcome, cause }, 'the audit record could not be written');
       return databaseDown();
@@ -83,6 +87,6 @@ export async function execute(parts: GateParts, call: Call, admission: Admission
 
   const recorded = await record('ok', result.value.sanitization.patterns_detected);
   // Effects that happened are on record and must be reported; any other result is released only once recorded.
-  if (!recorded.ok && !recordedFirst) return refuse(recorded);
+  if (!recorded.ok && !isOnRecord) return refuse(recorded);
   return { ok: true, ...result.value, source: tool.source, requestId, ran: true, durationMs: elapsed() };
 }

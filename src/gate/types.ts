@@ -35,7 +35,8 @@ export interface GateParts {
   logger: Logger;
   /** The caller as they stand now, or undefined once their login or token is gone. */
   verifyCaller(caller: Caller): Promise<Caller | undefined>;
-  audit(entry: AuditEntry): Promise<void>;
+  /** `sync` is false for the outcome of a call whose start is on disk already. */
+  audit(entry: AuditEntry, options: { sync: boolean }): Promise<void>;
 }
 
 export interface RequestOptions {

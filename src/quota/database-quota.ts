@@ -25,6 +25,8 @@ const COUNT_BOTH = { sqlite: countBoth(''), postgres: countBoth('order by key co
 /**
  * The usual case, a quota and a throttle, in one statement, which spares a transaction's round trips: adds one to both
  * if both are stored and have room, and otherwise changes nothing. It locks the rows in the same order as `countOne`.
+ *
+ * It needs no sync of its own: what was counted has no effect and no result until its audit record or its message is synced.
  */
 async function countIfRoom(db: Database<Tables>, counters: readonly Counter[]): Promise<boolean> {
   if (counters.length !== 2) return false;
@@ -34,10 +36,8 @@ async function countIfRoom(db: Database<Tables>, counters: readonly Counter[]): 
     Math.min(limit, Number.MAX_SAFE_INTEGER),
     now + windowMs,
   ]);
-  const { numAffectedRows } = await runStatement(db, COUNT_BOTH[isPostgres(db) ? 'postgres' : 'sqlite'], [
-    now,
-    ...values,
-  ]);
+  const text = COUNT_BOTH[isPostgres(db) ? 'postgres' : 'sqlite'];
+  const { numAffectedRows } = await runStatement(db, text, [now, ...values], { sync: false });
   return Boolean(numAffectedRows);
 }
 

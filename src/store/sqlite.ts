@@ -8,6 +8,7 @@ import {
   type SqliteStatement,
 } from 'kysely';
 import Libsql from 'libsql';
+import { NO_SYNC } from './statement.ts';
 
 const BUSY_TIMEOUT_MS = 5000;
 const MAX_CACHED_STATEMENTS = 500;
@@ -50,6 +51,15 @@ function connect(path: string): SqliteDatabase {
 
   const statements = new Map<string, SqliteStatement>();
 
+  function withoutSync<T>(write: () => T): T {
+    db.exec('pragma synchronous = normal');
+    try {
+      return write();
+    } finally {
+      db.exec('pragma synchronous = full');
+    }
+  }
+
   function compile(sql: string): SqliteStatement {
     const statement = db.prepare(sql);
     // A statement that failed is left half run, so it is not used again.
@@ -61,10 +71,11 @@ function connect(path: string): SqliteDatabase {
         throw error;
       }
     };
+    const run: SqliteStatement['run'] = (parameters) => forgetOnError(() => statement.run(bindable(parameters)));
     return {
       reader: statement.reader,
       all: (parameters) => forgetOnError(() => statement.all(bindable(parameters))),
-      run: (parameters) => forgetOnError(() => statement.run(bindable(parameters))),
+      run: sql.endsWith(NO_SYNC) ? (parameters) => withoutSync(() => run(parameters)) : run,
       iterate: (parameters) => statement.iterate(bindable(parameters)),
     };
   }
