@@ -10,7 +10,6 @@ import { type AuditLog, createAuditLog } from './audit/audit-log.ts';
 import { type AuditReader, createAuditReader } from './audit/audit-reader.ts';
 import type { AuditEntry } from './audit/entry.ts';
 import type { Caller } from './base/caller.ts';
-import { ok } from './base/failure.ts';
 import { lazy } from './base/lazy.ts';
 import type { Logger } from './base/logger.ts';
 import { type Conversations, conversationsOf } from './conversations/conversations.ts';
@@ -28,6 +27,7 @@ import { withPendingJobs } from './jobs/job-approvals.ts';
 import { type Jobs, jobsOf } from './jobs/jobs.ts';
 import { memoriesOf } from './memory/memories.ts';
 import { configuredImages, configuredModel, configuredSearch } from './providers/from-settings.ts';
+import { createModelInUse } from './providers/model-in-use.ts';
 import { createModelSettings, type ModelSettings } from './providers/model-settings.ts';
 import { createProviderSettings } from './providers/provider-settings.ts';
 import { createDatabaseQuota } from './quota/database-quota.ts';
@@ -130,11 +130,7 @@ export async function openApp({
     images: createImages(database),
     imageSettings: createProviderSettings(vault, 'image', configuredImages(settings)),
     searchSettings: createProviderSettings(vault, 'search', configuredSearch(settings)),
-    async model() {
-      const config = await modelSettings.current();
-      if (!config.ok) return config;
-      return ok(config.value && (await import('./providers/chat-model.ts')).createChatModel(config.value));
-    },
+    model: createModelInUse(modelSettings),
   };
 
   const activity: App['activity'] = new EventEmitter();

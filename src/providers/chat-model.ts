@@ -11,7 +11,15 @@ import { untilAborted } from '../web/deadline.ts';
 import type { ModelConfig } from './model-settings.ts';
 import { createMarker, markOf, ownHistory } from './own-history.ts';
 import { DEFAULT_CONTEXT_TOKENS, MODEL_PRESETS, presetOf } from './presets.ts';
-import { isPassing, providerFailure, type Refusal, refusalFailure, refusalOf, unreachable } from './refusal.ts';
+import {
+  isPassing,
+  providerFailure,
+  type Refusal,
+  refusalFailure,
+  refusalOf,
+  unreachable,
+  wasDropped,
+} from './refusal.ts';
 import type { Wire } from './wires/wire.ts';
 
 export interface ModelRequest extends Pick<LanguageModelV3CallOptions, 'prompt' | 'tools' | 'maxOutputTokens'> {
@@ -37,8 +45,8 @@ const PATIENCE = {
   longestWaitMs: 60_000,
 };
 
-/** `refusal` is set only while nothing has been passed on, so that asking again repeats nothing. */
-type Attempt = Result<void> & { refusal?: Refusal };
+/** `refusal` and `dropped` are set only while nothing has been passed on, so that asking again repeats nothing. */
+type Attempt = Result<void> & { refusal?: Refusal; dropped?: boolean };
 
 const CONTENT = new Set(['text-delta', 'text-end', 'reasoning-delta', 'reasoning-end', 'tool-call']);
 
@@ -48,10 +56,8 @@ function loadWire({ provider }: ModelConfig): Promise<{ createWire(config: Model
 }
 
 function brokeOff(cause: unknown, key: string | undefined): Failed {
-  return {
-    ok: false,
-    error: { ...unreachable('model', cause, key).error, message: "The model's reply broke off. Try again." },
-  };
+  const { error } = providerFailure('model', '', { cause, key });
+  return { ok: false, error: { ...error, message: "The model's reply broke off. Try again." } };
 }
 
 /** A stream that was cut between two events ends as quietly as a whole one, but gives no reason. */
@@ -61,15 +67,34 @@ function ending(reason: LanguageModelV3FinishReason | undefined, started: boolea
       retryable: false,
     });
   }
+  if (reason?.raw === undefined && !started) {
+    return providerFailure('model', 'sent no reply. Check its address, or try again.', { cause: reason });
+  }
   return reason?.raw === undefined || reason.unified === 'error' ? brokeOff(reason, undefined) : ok(undefined);
 }
 
+/** The quirk that a refusal shows, unless the request already made allowance for it. */
+function quirkShownBy(
+  { status, body }: Refusal,
+  { complaints }: Wire,
+  quirks: ReadonlySet<string>,
+): string | undefined {
+  if (status !== 400 && status !== 422) return undefined;
+  return Object.entries(complaints).find(([quirk, words]) => !quirks.has(quirk) && words.test(body))?.[0];
+}
+
+/** Keep it for as long as its settings hold: it learns its server's quirks, each at the cost of a refused request. */
 export function createChatModel(config: ModelConfig, patience: Partial<typeof PATIENCE> = {}): ChatModel {
   const { silenceMs, retries, backoffMs, longestWaitMs } = { ...PATIENCE, ...patience };
   const mark = markOf(config);
   const loadedWire = lazy(async () => (await loadWire(config)).createWire(config));
+  const learned = new Set<string>();
 
-  async function attempt(wire: Wire, { signal, onPart, ...options }: ModelRequest): Promise<Attempt> {
+  async function attempt(
+    wire: Wire,
+    quirks: ReadonlySet<string>,
+    { signal, onPart, ...options }: ModelRequest,
+  ): Promise<Attempt> {
     const controller = new AbortController();
     const abort = (): void => controller.abort();
     const silence = setTimeout(abort, silenceMs);
@@ -81,7 +106,7 @@ export function createChatModel(config: ModelConfig, patience: Partial<typeof PA
     async function read(): Promise<Result<void>> {
       let reason: LanguageModelV3FinishReason | undefined;
       signal.throwIfAborted();
-      const parts = await wire.open({ ...options, abortSignal: controller.signal });
+      const parts = await wire.open({ ...options, abortSignal: controller.signal }, quirks);
       connected = true;
       for await (const part of parts) {
         controller.signal.throwIfAborted();
@@ -103,7 +128,8 @@ export function createChatModel(config: ModelConfig, patience: Partial<typeof PA
       }
       const refusal = started ? undefined : refusalOf(error);
       if (refusal) return { ...refusalFailure('model', refusal, config.key), refusal };
-      return connected ? brokeOff(error, config.key) : unreachable('model', error, config.key);
+      const failed = connected ? brokeOff(error, config.key) : unreachable('model', error, config.key);
+      return { ...failed, dropped: !started && !signal.aborted && wasDropped(error) };
     } finally {
       clearTimeout(silence);
       signal.removeEventListener('abort', abort);
@@ -114,12 +140,21 @@ export function createChatModel(config: ModelConfig, patience: Partial<typeof PA
   async function stream(request: ModelRequest): Promise<Result<void>> {
     const wire = await loadedWire();
     const prompt = ownHistory(request.prompt, mark);
+    const quirks = new Set([...wire.known, ...learned]);
+    const guessed: string[] = [];
     for (let retried = 0; ; ) {
-      const { refusal, ...result } = await attempt(wire, { ...request, prompt });
-      if (!refusal) return result;
-      if ((refusal.status === 400 || refusal.status === 422) && wire.adapt(refusal.body)) continue;
-      const wait = refusal.retryAfterMs ?? backoffMs * 2 ** retried * (1 + Math.random() / 4);
-      if (!isPassing(refusal) || retried++ >= retries || wait > longestWaitMs) return result;
+      const { refusal, dropped, ...result } = await attempt(wire, quirks, { ...request, prompt });
+      // A complaint's words can mislead, so a guess is kept only once it has helped.
+      if (result.ok) for (const quirk of guessed) learned.add(quirk);
+      const quirk = refusal && quirkShownBy(refusal, wire, quirks);
+      if (quirk) {
+        quirks.add(quirk);
+        if (!wire.oneOff?.test(refusal.body)) guessed.push(quirk);
+        continue;
+      }
+      const wait = refusal?.retryAfterMs ?? backoffMs * 2 ** retried * (1 + Math.random() / 4);
+      const mayPass = refusal ? isPassing(refusal) : dropped;
+      if (!mayPass || retried++ >= retries || wait > longestWaitMs) return result;
       const stopped = await sleep(wait, false, { signal: request.signal }).catch(() => true);
       if (stopped) return result;
     }

@@ -19,6 +19,16 @@ const NO_TOOLS = /not support tool|support tool use|requires --jinja|enable-auto
 const NO_MODEL = /model.{0,80}not.(?:found|exist)|(?:unknown|invalid|not a valid) model|supported API model names/i;
 const DECLINED = /moderation_blocked|content_policy|content_filter/i;
 
+const LASTING_FAULTS: [code: RegExp, what: string][] = [
+  [/^CERT_HAS_EXPIRED$|^ERR_TLS_CERT_ALTNAME/, 'has a TLS certificate that has expired or is for another host name.'],
+  [
+    /CERT|UNABLE_TO_|INVALID_CA/,
+    'has a TLS certificate that is not trusted. The operator can name its authority in NODE_EXTRA_CA_CERTS.',
+  ],
+  [/^EPROTO$|^ERR_SSL_/, 'does not speak TLS at this address. Check whether it starts with http:// instead.'],
+  [/^ERR_INVALID_CHAR$/, 'cannot be sent this key, which holds a line break or a special character. Enter it again.'],
+];
+
 function waitOf(header: string | undefined): number | undefined {
   if (!header?.trim()) return undefined;
   const ms = Number.isNaN(Number(header)) ? Date.parse(header) - Date.now() : Number(header) * 1000;
@@ -75,11 +85,21 @@ export function providerFailure(
   });
 }
 
+/** The code of a network error, which `fetch` and the SDKs wrap in errors of their own. */
+function codeOf(error: unknown): string {
+  if (!(error instanceof Error)) return '';
+  return 'code' in error && typeof error.code === 'string' ? error.code : codeOf(error.cause);
+}
+
+/** The other side closed the connection, as a server may do with a kept one just when it is used again. */
+export function wasDropped(error: unknown): boolean {
+  return /^(?:ECONNRESET|EPIPE|UND_ERR_SOCKET)$/.test(codeOf(error));
+}
+
 export function unreachable(kind: Kind, cause: unknown, key: string | undefined): Failed {
-  return providerFailure(kind, 'could not be reached. Check that it is running and that its address is right.', {
-    cause,
-    key,
-  });
+  const known = LASTING_FAULTS.find(([code]) => code.test(codeOf(cause)))?.[1];
+  const what = known ?? 'could not be reached. Check that it is running and that its address is right.';
+  return providerFailure(kind, what, { retryable: !known, cause, key });
 }
 
 /** What to tell a person about a refusal. */

@@ -16,12 +16,15 @@ function toolsCalledIn(prompt: LanguageModelV3Prompt): LanguageModelV3FunctionTo
   return [...new Set(names)].map((name) => ({ type: 'function', name, inputSchema: { type: 'object' } }));
 }
 
-export function createWire({ baseUrl, key = '', model: name }: ModelConfig): Wire {
+export function createWire({ baseUrl, key = '', model: name }: ModelConfig): Wire<'refusesThinking'> {
   const model = createAnthropic({ baseURL: baseUrl, apiKey: key, fetch: providerFetch })(name);
-  let thinks = !NOT_ADAPTIVE.test(name);
 
   return {
-    async open({ prompt, tools, ...request }) {
+    known: NOT_ADAPTIVE.test(name) ? ['refusesThinking'] : [],
+    complaints: { refusesThinking: /thinking/i },
+    oneOff: /messages\.\d/,
+    async open({ prompt, tools, ...request }, quirks) {
+      const thinks = !quirks.has('refusesThinking');
       // Only the current turn's thinking is needed, and older thinking was signed for a prompt that has since changed.
       const turnStart = prompt.findLastIndex(({ role }) => role === 'user');
       const declared = tools ?? toolsCalledIn(prompt);
@@ -35,11 +38,6 @@ export function createWire({ baseUrl, key = '', model: name }: ModelConfig): Wir
         providerOptions: thinks ? { anthropic: { thinking: { type: 'adaptive', display: 'summarized' } } } : undefined,
       });
       return stream;
-    },
-    adapt(complaint) {
-      if (!thinks || !/thinking/i.test(complaint)) return false;
-      thinks = false;
-      return true;
     },
   };
 }

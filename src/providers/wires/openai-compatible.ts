@@ -1,4 +1,3 @@
-import type { IncomingMessage } from 'node:http';
 import {
   APICallError,
   type JSONObject,
@@ -10,15 +9,17 @@ import type { ModelConfig } from '../model-settings.ts';
 import { bearer, readUpTo } from '../request-json.ts';
 import { createEventReader } from './event-reader.ts';
 import { createReplyReader, KEY } from './openai-reply.ts';
-import { postJson } from './post-json.ts';
+import { type Answer, postJson } from './post-json.ts';
 import type { Wire, WireRequest } from './wire.ts';
 
 const MAX_BODY_BYTES = 16 << 20;
 
+/** After [DONE], how long the end of the response is waited for, which frees the connection for the next request. */
+const LINGER_MS = 250;
+
 /** Gemini takes this in place of a signature, on a call that it did not make. */
 const UNSIGNED = 'skip_thought_signature_validator';
 
-/** Each quirk, with the complaint by which a server that was not known to have it shows that it does. */
 const COMPLAINTS = {
   wantsReasoning: /reasoning_content/,
   refusesReasoning: /reasoning/,
@@ -29,11 +30,12 @@ const COMPLAINTS = {
 
 type Quirk = keyof typeof COMPLAINTS;
 
-function knownQuirks({ provider, model, baseUrl }: ModelConfig): Set<Quirk> {
-  const quirks = new Set<Quirk>();
-  if (provider === 'deepseek' || (provider === 'custom' && model.startsWith('deepseek-'))) quirks.add('wantsReasoning');
-  if (provider === 'openai') quirks.add('wantsCompletionTokens');
-  if (new URL(baseUrl).hostname.endsWith('.googleapis.com')) quirks.add('wantsSignatures');
+function knownQuirks({ provider, model, baseUrl }: ModelConfig): Quirk[] {
+  const quirks: Quirk[] = [];
+  if (provider === 'deepseek' || (provider === 'custom' && model.startsWith('deepseek-')))
+    quirks.push('wantsReasoning');
+  if (provider === 'openai') quirks.push('wantsCompletionTokens');
+  if (new URL(baseUrl).hostname.endsWith('.googleapis.com')) quirks.push('wantsSignatures');
   return quirks;
 }
 
@@ -103,49 +105,52 @@ function requestBody(config: ModelConfig, quirks: ReadonlySet<Quirk>, request: W
 }
 
 /** Some servers answer with one JSON object although a stream was asked for. */
-async function eventsOfWhole(response: IncomingMessage): Promise<string[]> {
-  const whole: unknown = JSON.parse((await readUpTo(response, MAX_BODY_BYTES)) ?? '');
+async function eventsOfWhole(body: Answer['body']): Promise<string[]> {
+  const whole: unknown = JSON.parse((await readUpTo(body, MAX_BODY_BYTES)) ?? '');
   if (!isPlainObject(whole) || !Array.isArray(whole.choices)) return [JSON.stringify(whole)];
   const choices = whole.choices.map((choice) => ({ ...choice, delta: choice?.message }));
   return [JSON.stringify({ ...whole, choices }), '[DONE]'];
 }
 
-async function* partsOf(response: IncomingMessage): AsyncIterable<LanguageModelV3StreamPart> {
-  const isWhole = response.headers['content-type']?.startsWith('application/json');
+async function* partsOf({ body, headers }: Answer): AsyncIterable<LanguageModelV3StreamPart> {
+  const isWhole = headers['content-type']?.startsWith('application/json');
   const events = createEventReader();
   const reply = createReplyReader();
-  for await (const bytes of isWhole ? [] : response) {
-    for (const data of events.push(bytes)) for (const part of reply.read(data)) yield part;
+  let lingering: NodeJS.Timeout | undefined;
+  try {
+    for await (const bytes of isWhole ? [] : body) {
+      for (const data of events.push(bytes)) {
+        if (data === '[DONE]') lingering ??= setTimeout(() => body.destroy(), LINGER_MS);
+        for (const part of reply.read(data)) yield part;
+      }
+    }
+  } catch (error) {
+    if (!lingering) throw error;
+  } finally {
+    clearTimeout(lingering);
   }
-  for (const data of isWhole ? await eventsOfWhole(response) : events.end()) yield* reply.read(data);
+  for (const data of isWhole ? await eventsOfWhole(body) : events.end()) yield* reply.read(data);
   yield* reply.end();
 }
 
-export function createWire(config: ModelConfig): Wire {
-  const quirks = knownQuirks(config);
+export function createWire(config: ModelConfig): Wire<Quirk> {
   const url = new URL(`${config.baseUrl.replace(/\/$/, '')}/chat/completions`);
 
   return {
-    async open(request) {
+    known: knownQuirks(config),
+    complaints: COMPLAINTS,
+    async open(request, quirks) {
       const body = requestBody(config, quirks, request);
-      const response = await postJson(url, body, { headers: bearer(config.key), signal: request.abortSignal });
-      const { statusCode = 500, statusMessage = '', headers } = response;
-      if (statusCode < 300) return partsOf(response);
+      const answer = await postJson(url, body, { headers: bearer(config.key), signal: request.abortSignal });
+      if (answer.status < 300) return partsOf(answer);
       throw new APICallError({
-        message: statusMessage,
+        message: `HTTP ${answer.status}`,
         url: url.href,
         requestBodyValues: undefined,
-        statusCode,
-        responseHeaders: { 'retry-after': headers['retry-after'] ?? '' },
-        responseBody: await readUpTo(response, MAX_BODY_BYTES).catch(() => undefined),
+        statusCode: answer.status,
+        responseHeaders: { 'retry-after': answer.headers['retry-after'] ?? '' },
+        responseBody: await readUpTo(answer.body, MAX_BODY_BYTES).catch(() => undefined),
       });
-    },
-    adapt(complaint) {
-      const shown = (Object.keys(COMPLAINTS) as Quirk[]).find(
-        (quirk) => !quirks.has(quirk) && COMPLAINTS[quirk].test(complaint),
-      );
-      if (shown) quirks.add(shown);
-      return shown !== undefined;
     },
   };
 }

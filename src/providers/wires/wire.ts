@@ -3,8 +3,12 @@ import type { LanguageModelV3CallOptions, LanguageModelV3StreamPart } from '@ai-
 export type WireRequest = Pick<LanguageModelV3CallOptions, 'prompt' | 'tools' | 'maxOutputTokens' | 'abortSignal'>;
 
 /** One API format. The prompt holds no reasoning or signature but this model's own. */
-export interface Wire {
-  open(request: WireRequest): Promise<AsyncIterable<LanguageModelV3StreamPart>>;
-  /** Given the body of a refusal: true if it names something that the next request will do differently. */
-  adapt(complaint: string): boolean;
+export interface Wire<Quirk extends string = string> {
+  open(request: WireRequest, quirks: ReadonlySet<Quirk>): Promise<AsyncIterable<LanguageModelV3StreamPart>>;
+  /** The quirks that this server has for certain. */
+  known: readonly Quirk[];
+  /** Each quirk, with the words of a refusal by which a server shows that it has it. */
+  complaints: Record<Quirk, RegExp>;
+  /** The words of a refusal that is about one chat alone, so that nothing is to be learned from it. */
+  oneOff?: RegExp;
 }
