@@ -127,6 +127,14 @@ describe("the user's input", () => {
     expect(logs.filter((line) => line.includes('unknown modeHint'))).toHaveLength(3);
   });
 
+  it('keeps its mode when it is edited', async () => {
+    const { owner, model } = await startTestServer();
+    const { conversationId } = await owner.chat('A cat', { modeHint: 'image' });
+    const [{ id }] = (await owner.get(`/api/conversations/${conversationId}`)).messages;
+    await owner.chat('A dog', { conversationId, replaces: id });
+    expect(model.requests[1]?.messages[0]?.content).toContain('would like an image');
+  });
+
   it('is scanned and logged, not rewritten', async () => {
     const { owner, model, logs } = await startTestServer();
     await owner.chat(INJECTION);
@@ -196,6 +204,17 @@ describe('a reply', () => {
     expect(parseChunks(await response.text()).at(-1)).toMatchObject({ messageMetadata: { status: 'stopped' } });
     expect(signals[0]?.aborted).toBe(true);
     expect(model.requests).toHaveLength(1);
+  });
+
+  it.each([
+    ['length', 'Ask it to continue'],
+    ['content_filter', 'content filter'],
+  ])('keeps its text, and says so, when it is cut off for its %s', async (finish, words) => {
+    const { owner, model } = await startTestServer();
+    model.script({ text: 'First of', finish });
+    const { text, chunks } = await owner.chat('Tell me all');
+    expect(text).toBe('First of');
+    expect(chunks).toContainEqual({ type: 'error', errorText: expect.stringContaining(words) });
   });
 
   it('keeps its text when the stream breaks', async () => {

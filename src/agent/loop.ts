@@ -82,8 +82,8 @@ export async function runLoop(
       return wanted;
     });
     if (!wishes.ok) return wishes;
-    const { calls } = wishes.value;
-    if (calls.length === 0 || turn.signal.aborted) return ok(undefined);
+    const { calls, cutOff } = wishes.value;
+    if (calls.length === 0 || turn.signal.aborted) return cutOff ?? ok(undefined);
 
     const signedOut = calls.find(({ error }) => error?.type === 'authentication')?.error;
     if (signedOut) return fail('authentication', signedOut.message);

@@ -9,8 +9,8 @@ const SENTENCES = {
 export type Mode = keyof typeof SENTENCES;
 
 /** A hint picks one of the fixed sentences and grants nothing. Anything unknown is `auto`, and is logged. */
-export function readModeHint(hint: unknown, logger: Logger, requestId: string): Mode {
-  if (hint === undefined) return 'auto';
+export function readModeHint(hint: unknown, logger: Logger, requestId: string): Mode | undefined {
+  if (hint === undefined) return undefined;
   const mode = typeof hint === 'string' ? hint.trim().toLowerCase() : '';
   if (Object.hasOwn(SENTENCES, mode)) return mode as Mode;
   logger.warn({ requestId, modeHint: hint }, 'unknown modeHint, using auto');

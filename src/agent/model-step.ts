@@ -1,5 +1,5 @@
 import type { LanguageModelV3FunctionTool, LanguageModelV3StreamPart } from '@ai-sdk/provider';
-import { ok, type Result } from '../base/failure.ts';
+import { type Failed, fail, ok, type Result } from '../base/failure.ts';
 import { type Json, parseOrKeep } from '../base/json.ts';
 import { type ProviderData, type TextPart, type ToolPart, toolPartsOf } from '../conversations/message.ts';
 import { inputSchemaOf } from '../gate/json-schema.ts';
@@ -26,6 +26,16 @@ export interface StepRequest {
 export interface Wishes {
   calls: ToolPart[];
   tags: Tag[];
+  /** Set where the provider ended the text before the model did. */
+  cutOff?: Failed;
+}
+
+function cutOffBy(reason: string): Failed | undefined {
+  if (reason === 'length') {
+    return fail('resource_exhaustion', 'The reply reached the length that the model allows. Ask it to continue.');
+  }
+  if (reason !== 'content-filter') return undefined;
+  return fail('tool_execution', "The provider's content filter cut the reply off.", { retryable: false });
 }
 
 interface OpenText {
@@ -46,6 +56,7 @@ export async function askModel(turn: Turn, { model, system, tools, names }: Step
   const open = new Map<string, OpenText>();
   const tags: Tag[] = [];
   const calls: ToolPart[] = [];
+  let cutOff: Failed | undefined;
   const usedIds = new Set(toolPartsOf(turn.history).map(({ callId }) => callId));
 
   function textPart(kind: TextPart['type'], source: { id: string; providerMetadata?: unknown }) {
@@ -89,6 +100,7 @@ export async function askModel(turn: Turn, { model, system, tools, names }: Step
       const providerData = event.providerMetadata as ProviderData | undefined;
       calls.push({ type: 'tool', callId, name: names.fromWire(event.toolName), input, providerData, startedAt: 0 });
     } else if (event.type === 'finish') {
+      cutOff = cutOffBy(event.finishReason.unified);
       const { inputTokens, outputTokens } = event.usage;
       if (inputTokens.total === undefined && outputTokens.total === undefined) return;
       reply.usage = {
@@ -108,5 +120,5 @@ export async function askModel(turn: Turn, { model, system, tools, names }: Step
     onPart,
   });
   for (const entry of open.values()) close(entry);
-  return result.ok ? ok({ calls, tags }) : result;
+  return result.ok ? ok({ calls, tags, cutOff }) : result;
 }

@@ -20,7 +20,8 @@ export interface Opening {
 
 export interface NewMessage extends Pick<UserMessage, 'job'> {
   message: string;
-  mode: Mode;
+  /** Default: that of the message which it replaces, or `auto`. */
+  mode?: Mode;
   replaces?: string;
   attachments?: readonly Attachment[];
 }
@@ -40,6 +41,7 @@ export function openingForMessage(stored: readonly Message[], request: NewMessag
   if (at < 0) return fail('validation', 'This conversation has no such message of yours to replace.', { status: 404 });
   // A file's bytes go to the gate and are not stored; its sanitized text is.
   const files = attachments.map((file) => ({ part: newCall(ATTACHMENT_TOOL, { file: true }), args: file }));
+  const replaced = stored[at] as UserMessage | undefined;
   const command = job ? undefined : parseCommand(text)?.tool;
   return ok({
     earlier: stored.slice(0, at),
@@ -47,11 +49,10 @@ export function openingForMessage(stored: readonly Message[], request: NewMessag
       id: randomUUID(),
       role: 'user',
       text,
-      mode,
+      mode: mode ?? replaced?.mode ?? 'auto',
       command,
       job,
-      files:
-        attachments.length > 0 ? attachments.map(({ name }) => name) : (stored[at] as UserMessage | undefined)?.files,
+      files: attachments.length > 0 ? attachments.map(({ name }) => name) : replaced?.files,
     },
     carried: files.length > 0 ? [] : attachmentsIn(stored.slice(at, at + 2)),
     calls: [...files, ...(command ? commandCalls(text) : [])],
@@ -69,6 +70,8 @@ export function openingForRegenerate(stored: readonly Message[]): Result<Opening
 export function openingForApproval(stored: readonly Message[], approval: Approval): Result<Opening> {
   const waited = toolPartsOf(stored.slice(-1)).find(({ approvalId, ran }) => approvalId === approval.id && !ran);
   if (!waited) return fail('validation', 'No reply waits for this approval.');
+  // The file itself is stored nowhere. The yes holds for when it is attached again.
+  if (waited.name === ATTACHMENT_TOOL) return fail('validation', 'The file must be attached again.');
   const part = { ...newCall(waited.name, waited.input), providerData: waited.providerData };
   return ok({ earlier: stored, carried: [], calls: [{ part }] });
 }

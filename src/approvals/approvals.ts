@@ -21,7 +21,10 @@ type Row = {
   expires_at: number;
 };
 
-export type ApprovalRequest = Omit<Approval, 'id' | 'createdAt' | 'expiresAt'>;
+export interface ApprovalRequest extends Omit<Approval, 'id' | 'createdAt' | 'expiresAt'> {
+  /** Stored and shown in place of `args`, to which the approval is still bound. */
+  shownArgs?: Approval['args'];
+}
 
 /** An approval is bound to its user, its tool and a hash of its arguments. It is used once, and it expires. */
 export interface Approvals {
@@ -65,9 +68,9 @@ export function createApprovals(database: Database, cluster: Cluster, lifetimeMs
     fail('validation', 'You have no such pending approval. It may have expired or been answered.', { status: 404 });
 
   return {
-    async open(userId, { tool, conversationId, ...details }) {
+    async open(userId, { tool, conversationId, args, shownArgs = args, ...details }) {
       const now = Date.now();
-      const hash = hashArguments(details.args);
+      const hash = hashArguments(args);
       await db.deleteFrom('approvals').where('expires_at', '<=', now).execute();
       const waiting = await pendingRows(userId).execute();
       const same = waiting.find(
@@ -83,7 +86,7 @@ export function createApprovals(database: Database, cluster: Cluster, lifetimeMs
         tool,
         args_hash: hash,
         conversation_id: conversationId,
-        details: JSON.stringify(details),
+        details: JSON.stringify({ args: shownArgs, ...details }),
         status: 'pending',
         created_at: now,
         expires_at: now + lifetimeMs,

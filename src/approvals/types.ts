@@ -4,7 +4,7 @@ import type { Json } from '../base/json.ts';
 export interface Approval {
   id: string;
   tool: string;
-  /** Exactly what the tool would get. */
+  /** Exactly what the tool would get, but for a file or a config, of which only the size is kept. */
   args: Json;
   reason: string;
   /** Each value that nobody vouched for, and where it came from. */

@@ -21,6 +21,8 @@ export interface ScriptedReply {
   pause?: Promise<unknown>;
   /** After the text, drops the connection. */
   drop?: boolean;
+  /** In place of the usual reason for the end. */
+  finish?: string;
 }
 
 export type Script = ScriptedReply | ((request: ModelRequestBody) => ScriptedReply | Promise<ScriptedReply>);
@@ -50,7 +52,7 @@ async function stream(response: ServerResponse, reply: ScriptedReply, nextId: ()
     await delta({ tool_calls: [first] });
     await delta({ tool_calls: [{ index, function: { arguments: text.slice(1) } }] });
   }
-  await delta({}, reply.calls ? 'tool_calls' : 'stop');
+  await delta({}, reply.finish ?? (reply.calls ? 'tool_calls' : 'stop'));
   await send({ choices: [], usage: { prompt_tokens: 10, completion_tokens: 5 } });
   response.end('data: [DONE]\n\n');
 }
