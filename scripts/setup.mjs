@@ -2,7 +2,18 @@
 // It uses Node alone and keeps stdout empty, because `npm pack --json` runs it.
 import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  chmodSync,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  unlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
@@ -35,6 +46,22 @@ function run(step, command, args, options) {
 function checkNode() {
   const [major = 0, minor = 0] = process.versions.node.split('.').map(Number);
   if (major < 20 || (major === 20 && minor < 19)) stop(`Node 20.19 or later is needed; this is ${process.version}.`);
+}
+
+/**
+ * For `npm install -g git+…`, npm prepares a temporary clone with a second npm, which inherits `-g` and so replaces the
+ * folder that the first is about to fill with a link to that clone. This puts the folder back. It is still empty then,
+ * because npm unpacks a package that has `bundleDependencies` before any of its dependencies: package.json bundles one
+ * for that reason alone.
+ */
+function undoGlobalLinkToClone() {
+  const { _PACOTE_NO_PREPARE_: isGitClone, npm_config_global_prefix: prefix } = process.env;
+  if (!isGitClone || !prefix) return;
+  const folder = join(prefix, process.platform === 'win32' ? '' : 'lib', 'node_modules', readJson('package.json').name);
+  if (!lstatSync(folder, { throwIfNoEntry: false })?.isSymbolicLink()) return;
+  if (!existsSync(folder) || realpathSync(folder) !== realpathSync('.')) return;
+  unlinkSync(folder);
+  mkdirSync(folder);
 }
 
 function installMissing() {
@@ -96,6 +123,7 @@ function buildIfStale(stamp, sources, build) {
 }
 
 checkNode();
+undoGlobalLinkToClone();
 installMissing();
 mkdirSync('dist', { recursive: true });
 buildIfStale('dist/.server', ['src', 'tsconfig.json'], buildServer);

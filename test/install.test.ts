@@ -5,8 +5,9 @@ import { fileURLToPath, pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
-import { expect, it } from 'vitest';
+import { expect, it, onTestFinished } from 'vitest';
 import { expectClean, serveHostilePage } from './support/hostile-page.ts';
+import { startLocalServer } from './support/local-server.ts';
 import { describeWithProgram } from './support/programs.ts';
 import { startServerProcess } from './support/server-process.ts';
 import { tempFolder } from './support/temp-folder.ts';
@@ -15,20 +16,20 @@ const ROOT = fileURLToPath(new URL('..', import.meta.url));
 const INSTALL_MS = 900_000;
 const INSTALL = ['install', '--prefer-offline', '--no-audit', '--no-fund'];
 
-async function run(cwd: string, command: string, args: string[], settings = {}): Promise<string> {
+function spawn(cwd: string, command: string, args: string[], settings = {}) {
   // Without what `npm test` and Vitest add, as in a user's shell.
   const inherited = Object.entries(process.env).filter(([name]) => !/^(npm_|VITEST|NODE_(ENV|V8_COVERAGE))/.test(name));
   const env = { ...Object.fromEntries(inherited), ...settings };
-  return (await promisify(execFile)(command, args, { cwd, env, maxBuffer: 1 << 26 })).stdout;
+  return promisify(execFile)(command, args, { cwd, env, maxBuffer: 1 << 26 });
 }
+
+const run = async (...given: Parameters<typeof spawn>) => (await spawn(...given)).stdout;
 
 async function expectWorkingInstall(source: string, where: 'in a project' | 'with -g'): Promise<void> {
   const folder = tempFolder();
   const isGlobal = where === 'with -g';
   writeFileSync(join(folder, 'package.json'), '{}');
-  // Without --install-links, npm leaves a global install from git as a link to a clone that it then deletes.
-  const flags = ['-g', '--prefix', folder, ...(source.startsWith('git+') ? ['--install-links'] : [])];
-  await run(folder, 'npm', [...INSTALL, ...(isGlobal ? flags : []), source]);
+  await run(folder, 'npm', [...INSTALL, ...(isGlobal ? ['-g', '--prefix', folder] : []), source]);
   const bin = join(folder, isGlobal ? 'bin' : 'node_modules/.bin', 'postern');
 
   const page = await serveHostilePage();
@@ -57,6 +58,19 @@ it.each(PLACES)('runs from a packed tarball, installed %s', { timeout: INSTALL_M
   const folder = tempFolder();
   const name = (await run(ROOT, 'npm', ['pack', '--silent', '--pack-destination', folder])).trim();
   await expectWorkingInstall(join(folder, name), where);
+});
+
+it('would be published without a warning', { timeout: INSTALL_MS }, async () => {
+  const registry = await startLocalServer((_, response) => response.writeHead(404).end('{}'));
+  onTestFinished(() => registry.close());
+  const config = join(tempFolder(), 'npmrc');
+  writeFileSync(config, `//${registry.host}/:_authToken=test`);
+  const flags = ['--dry-run', '--json', '--registry', registry.url, '--userconfig', config, '--loglevel', 'warn'];
+  const { stdout, stderr } = await spawn(ROOT, 'npm', ['publish', ...flags]);
+  expect(stderr).not.toMatch(/npm (warn|error)/);
+  const paths = [...stdout.matchAll(/"path": "(.+)"/g)].map(([, path]) => path);
+  expect(paths).toEqual(expect.arrayContaining(['dist/cli/bin.js', 'dist/ui/index.html', 'LICENSE']));
+  expect(paths.filter((path) => /\.test\.|\.env|^(src|test|training)\//.test(path ?? ''))).toEqual([]);
 });
 
 describeWithProgram('an install from a git URL', ['git'], (git) => {

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash as digest } from 'node:crypto';
 import type { AuditVerification } from './entry.ts';
 
 export interface AuditRow {
@@ -23,7 +23,7 @@ export const FIRST_HASH = '0'.repeat(64);
 export const CHECKPOINT = 'audit checkpoint';
 export const checkpointOf = ({ seq, hash }: Pick<AuditRow, 'seq' | 'hash'>): string => `${seq} ${hash}`;
 
-const sha256 = (fields: unknown[]): string => createHash('sha256').update(JSON.stringify(fields)).digest('hex');
+const sha256 = (fields: unknown[]): string => digest('sha256', JSON.stringify(fields));
 
 export function digestOf(row: Pick<AuditRow, 'caller_id' | 'details'>): string {
   return sha256([row.caller_id, row.details]);
