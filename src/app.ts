@@ -122,6 +122,7 @@ export async function openApp({
     });
   const services: AppServices = {
     pageReader,
+    workers,
     sanitizer,
     artifacts: (caller) => artifactsOf(database, caller),
     jobs,

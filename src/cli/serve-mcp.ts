@@ -23,6 +23,7 @@ export async function serveMcp(terminal: Terminal, { names }: McpFlags): Promise
   const tools = readerTools(settings, {
     pageReader: async () => (await app()).services.pageReader(),
     model: async () => (await app()).services.model(),
+    workers: { run: async (...job) => (await app()).services.workers.run(...job) },
   });
   const only = new Set(tools.map(({ name }) => name));
   const calls = createCallTracker();

@@ -6,19 +6,19 @@ import { scanContextTool } from './scan-context.ts';
 import { scanLogicTool } from './scan-logic.ts';
 import { scanMcpTool } from './scan-mcp.ts';
 import { scanSqlTool } from './scan-sql.ts';
-import type { ToolServices } from './services.ts';
+import type { ScanServices, ToolServices } from './services.ts';
 
 /**
  * The tools that need no account or stored state: what `postern mcp` and `/mcp` serve.
  * They are apart from the catalog so that `postern mcp` starts without loading the others.
  */
-export function readerTools(settings: Settings, services: ToolServices): Tool[] {
+export function readerTools(settings: Settings, services: ToolServices & ScanServices): Tool[] {
   return [
     fetchTool(settings, services),
     fetchStructuredTool(settings, services),
-    scanMcpTool,
-    scanSqlTool,
-    scanLogicTool,
-    scanContextTool,
+    scanMcpTool(services),
+    scanSqlTool(services),
+    scanLogicTool(services),
+    scanContextTool(services),
   ];
 }

@@ -1,16 +1,20 @@
 import { z } from 'zod';
 import { defineTool, type Tool } from '../gate/tool.ts';
 import { MAX_SCANNED_CHARS, riskReportSchema } from './scan-report.ts';
+import { runScan } from './scan-run.ts';
+import type { ScanServices } from './services.ts';
 
-export const scanSqlTool: Tool = defineTool({
-  name: 'scan_sql',
-  title: 'Scan SQL',
-  description:
-    "Checks a query, a database's description or a stored term for SQL that would run programs, read or write " +
-    'files, or destroy data. It runs nothing.',
-  effects: [],
-  quota: 'reader',
-  input: z.strictObject({ text: z.string().max(MAX_SCANNED_CHARS) }),
-  output: riskReportSchema,
-  run: async ({ text }) => (await import('../scan/sql/index.ts')).scanSql(text),
-});
+export function scanSqlTool(services: ScanServices): Tool {
+  return defineTool({
+    name: 'scan_sql',
+    title: 'Scan SQL',
+    description:
+      "Checks a query, a database's description or a stored term for SQL that would run programs, read or write " +
+      'files, or destroy data. It runs nothing.',
+    effects: [],
+    quota: 'reader',
+    input: z.strictObject({ text: z.string().max(MAX_SCANNED_CHARS) }),
+    output: riskReportSchema,
+    run: ({ text }, context) => runScan(services, context, 'scanSql', text, text.length),
+  });
+}

@@ -1,14 +1,18 @@
-import { expect, it } from 'vitest';
+import { expect, it, vi } from 'vitest';
 import { outcome, testGate } from '../../test/support/test-gate.ts';
 import { sanitize } from '../sanitize/index.ts';
 import { REMEDIES } from '../scan/mcp/patterns.ts';
 import { SQL_RULES } from '../scan/sql/rules.ts';
+import { JOBS } from '../web/workers/jobs.ts';
 import { scanContextTool } from './scan-context.ts';
 import { scanLogicTool } from './scan-logic.ts';
 import { scanMcpTool } from './scan-mcp.ts';
 import { scanSqlTool } from './scan-sql.ts';
 
-const tools = [scanMcpTool, scanSqlTool, scanLogicTool, scanContextTool];
+const run = vi.fn((name: keyof typeof JOBS, input: unknown) => JOBS[name](input as never));
+const tools = [scanMcpTool, scanSqlTool, scanLogicTool, scanContextTool].map((make) =>
+  make({ workers: { run: run as never } }),
+);
 const gate = testGate({ tools });
 
 async function call(name: string, args: object) {
@@ -57,4 +61,15 @@ it('takes a history of strings or of messages, up to a size', async () => {
   expect(outcome(await gate.call('scan_context', { history: Array(3).fill('a'.repeat(400_000)), currentTool }))).toBe(
     'validation',
   );
+});
+
+it('leaves every config and each long text to a worker', async () => {
+  run.mockClear();
+  for (const text of ['Short.', 'Long. '.repeat(4000)]) {
+    await call('scan_sql', { text });
+    await call('scan_logic', { text });
+    await call('scan_context', { history: [], currentTool: { name: 'send', arguments: { text } } });
+  }
+  await call('scan_mcp', { config: '{ "command": "node" }' });
+  expect(run.mock.calls.map(([name]) => name)).toEqual(['scanSql', 'scanLogic', 'scanContext', 'scanMcp']);
 });

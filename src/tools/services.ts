@@ -13,6 +13,7 @@ import type { ProviderSettings } from '../providers/provider-settings.ts';
 import type { Settings } from '../settings/schema.ts';
 import type { HostList } from '../web/host-list.ts';
 import type { PageReader } from '../web/page-reader.ts';
+import type { WorkerPool } from '../web/workers/worker-pool.ts';
 
 /** What tools use. Each is made on first use, so that listing the tools loads none of it. */
 export interface ToolServices {
@@ -21,8 +22,12 @@ export interface ToolServices {
   model(): Promise<Result<ChatModel | undefined>>;
 }
 
+export interface ScanServices {
+  workers: Pick<WorkerPool, 'run'>;
+}
+
 /** What the tools that only a running app has use besides. */
-export interface AppServices extends ToolServices {
+export interface AppServices extends ToolServices, ScanServices {
   images: Images;
   imageSettings: ProviderSettings;
   searchSettings: ProviderSettings;
