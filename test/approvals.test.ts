@@ -165,3 +165,29 @@ it('marks a link that the model composed as unchecked', async () => {
     unchecked: ['https://news.example/?q=secret'],
   });
 });
+
+describe('an approval for a document', () => {
+  const POSTERN_RULES = JSON.stringify(['read_attachment', 'scan_mcp'].map((tool) => ({ tool, decision: 'ask' })));
+
+  it("holds a file's name and not its bytes, and lets it be read", async () => {
+    const { owner, model } = await setUp({ POSTERN_RULES });
+    const reply = owner.chat('Read this', { attachments: [{ name: 'pay.txt', data: btoa('Rent is due.') }] });
+    await expect.poll(async () => (await owner.get('/api/approvals')).items).toHaveLength(1);
+    const [{ id, args }] = (await owner.get('/api/approvals')).items;
+    expect(args).toEqual({ name: 'pay.txt', data: '(16 characters, not stored)' });
+    await owner.request('POST', `/api/approvals/${id}`, { approve: true });
+    await reply;
+    expect(JSON.stringify(model.requests)).toContain('Rent is due.');
+  });
+
+  it('does not pass another of the same size', async () => {
+    const { owner } = await setUp({ POSTERN_RULES });
+    const scan = async (command: string) =>
+      (await owner.request('POST', '/api/tools/scan_mcp', { config: JSON.stringify({ command }) })).status;
+    await scan('one');
+    const [{ id, args }] = (await owner.get('/api/approvals')).items;
+    expect(args.config).toBe('(17 characters, not stored)');
+    await owner.request('POST', `/api/approvals/${id}`, { approve: true });
+    expect([await scan('two'), await scan('one')]).toEqual([403, 200]);
+  });
+});

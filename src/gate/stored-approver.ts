@@ -26,6 +26,11 @@ const POLL_MS = 500;
 export const notApproved = () =>
   fail('authorization', 'The user did not approve this call, so it did not run and should not be tried again.');
 
+function withoutDocument({ tool: { documentArgument: name }, args }: Question): Json | undefined {
+  if (name === undefined) return undefined;
+  return { ...args, [name]: `(${String(args[name]).length} characters, not stored)` } as Json;
+}
+
 export function createStoredApprover(approvals: Approvals, grants: Grants, options: ApproverOptions): Approver {
   const { conversationId = null, callId = null, refused } = options;
 
@@ -48,10 +53,11 @@ export function createStoredApprover(approvals: Approvals, grants: Grants, optio
     }
   }
 
-  async function waitFor(approval: Approval, { caller, signal }: Question): Promise<Result<void>> {
+  async function waitFor(approval: Approval, { caller, signal, args }: Question): Promise<Result<void>> {
+    const call = { tool: approval.tool, args: args as Json };
     const status = await settledStatus(approval.id, signal);
     if (signal?.reason === SHUTDOWN) return stopped();
-    if (status === 'approved' && !signal?.aborted && (await approvals.use(caller.id, approval))) return ok(undefined);
+    if (status === 'approved' && !signal?.aborted && (await approvals.use(caller.id, call))) return ok(undefined);
     await approvals.withdraw(approval.id);
     return signal?.aborted ? stopped() : notApproved();
   }
@@ -64,7 +70,13 @@ export function createStoredApprover(approvals: Approvals, grants: Grants, optio
     if (refused?.has(key)) return notApproved();
     if ((await approvals.use(caller.id, call)) || (await grants.cover(caller.id, call))) return ok(undefined);
 
-    const opened = await approvals.open(caller.id, { ...call, reason, doubts, callId });
+    const opened = await approvals.open(caller.id, {
+      ...call,
+      shownArgs: withoutDocument(question),
+      reason,
+      doubts,
+      callId,
+    });
     if (!opened.ok) return opened;
     await options.onAsk?.(opened.value);
     if (!options.wait) {

@@ -97,6 +97,8 @@ export interface ToolDefinition<Input extends z.ZodObject = z.ZodObject, Raw = u
   keepEscapes?: boolean;
   /** @internal Its arguments may hold secrets in any form, so the audit and the log get none of them. */
   secretArguments?: boolean;
+  /** @internal The one of those arguments that holds a document, which an approval does not store either. */
+  documentArgument?: string;
   /** @internal Its arguments go only to a provider that the operator chose, or back to the user, so it never asks. */
   vouchedDestination?: boolean;
   /** @internal What it changes after untrusted content has no effect until a person confirms it, so it never asks. */

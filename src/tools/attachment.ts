@@ -31,6 +31,7 @@ export function attachmentTool(services: ToolServices): Tool {
     quota: 'reader',
     ownCap: MAX_ATTACHMENTS,
     secretArguments: true,
+    documentArgument: 'data',
     offered: () => false,
     input: attachmentSchema,
     output: z.object({ name: z.string(), content: z.string(), sanitization: sanitizationSchema }),

@@ -15,6 +15,7 @@ export function scanMcpTool(services: ScanServices): Tool {
     effects: [],
     quota: 'reader',
     secretArguments: true,
+    documentArgument: 'config',
     input: z.strictObject({
       config: z.string().max(MAX_CONFIG_CHARS).describe('The text of the config: JSON, TOML or YAML'),
       mode: z
