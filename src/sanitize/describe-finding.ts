@@ -12,6 +12,9 @@ const PRIVATE_VALUES = new Map([
   ['password', 'a password'],
 ]);
 
+/** Whether this is the name of a finding of personal data or of a secret. */
+export const isPrivateValue = (name: string): boolean => PRIVATE_VALUES.has(name);
+
 /** One plain sentence that tells a person why a span with this finding's name was removed. */
 export function describeFinding(name: string): string {
   if (isCategory(name)) return CATEGORIES[name];

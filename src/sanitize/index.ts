@@ -1,6 +1,7 @@
 import { THRESHOLDS } from './detector/detect.ts';
 import { findInjections } from './injection/find-injections.ts';
 import { findPersonalData } from './pii/find-personal-data.ts';
+import { PERSONAL_DATA_TYPES } from './pii/types.ts';
 import { type Finder, redact } from './redact.ts';
 import { findSecrets } from './secrets/find-secrets.ts';
 import type { SanitizeOptions, SanitizeResult } from './types.ts';
@@ -11,9 +12,21 @@ export type { Finding, Sanitization, SanitizeOptions, SanitizeResult, Sensitivit
 /** The longest text that `sanitize` accepts, in UTF-16 code units. */
 export const MAX_TEXT_LENGTH = 16_000_000;
 
+function checkOptions({ sensitivity = 'medium', skipTypes = [], allowValues = [] }: SanitizeOptions): void {
+  if (!Object.hasOwn(THRESHOLDS, sensitivity)) {
+    throw new TypeError(`sanitize() takes a sensitivity of low, medium or high, but got ${String(sensitivity)}.`);
+  }
+  if (!Array.isArray(skipTypes) || !skipTypes.every((type) => PERSONAL_DATA_TYPES.includes(type))) {
+    throw new TypeError(`sanitize() takes skipTypes as a list of any of ${PERSONAL_DATA_TYPES.join(', ')}.`);
+  }
+  if (!Array.isArray(allowValues) || !allowValues.every((value) => typeof value === 'string')) {
+    throw new TypeError('sanitize() takes allowValues as a list of strings.');
+  }
+}
+
 /**
  * Replaces instructions aimed at a model, personal data and secrets with markers. Text outside the findings is unchanged.
- * @throws TypeError for anything but a string or for an unknown sensitivity, RangeError for text longer than `MAX_TEXT_LENGTH`.
+ * @throws TypeError for anything but a string or for a wrong option, RangeError for text longer than `MAX_TEXT_LENGTH`.
  */
 export function sanitize(text: string, options: SanitizeOptions = {}): SanitizeResult {
   if (typeof text !== 'string') {
@@ -22,10 +35,8 @@ export function sanitize(text: string, options: SanitizeOptions = {}): SanitizeR
   if (text.length > MAX_TEXT_LENGTH) {
     throw new RangeError(`sanitize() takes at most ${MAX_TEXT_LENGTH} characters, but got ${text.length}.`);
   }
+  checkOptions(options);
   const { sensitivity = 'medium' } = options;
-  if (!Object.hasOwn(THRESHOLDS, sensitivity)) {
-    throw new TypeError(`sanitize() takes a sensitivity of low, medium or high, but got ${String(sensitivity)}.`);
-  }
   const finders: Finder[] = [];
   if (options.pii !== false)
     finders.push((current) => [...findSecrets(current), ...findPersonalData(current, options)]);

@@ -8,15 +8,23 @@ interface Value extends Span {
   isString: boolean;
 }
 
-function isJson(text: string): boolean {
-  // A failed parse is slow, so Python's and JavaScript's ways of writing data are ruled out first.
-  if (!/^[\s[]*(?:"|\{\s*["}]|[\]\dtfn-](?<=\[\s*.))/.test(text)) return false;
+function parses(text: string): boolean {
   try {
     JSON.parse(text);
     return true;
   } catch {
     return false;
   }
+}
+
+/** Whether the text is one JSON value, or one on each line. */
+function isJson(text: string): boolean {
+  // A failed parse is slow, so Python's and JavaScript's ways of writing data are ruled out first.
+  if (!/^[\s[]*(?:"|\{\s*["}]|[\]\dtfn-](?<=\[\s*.))/.test(text)) return false;
+  const json = text.trim();
+  return (
+    parses(json) || json.split('\n').every((line) => line.trim() === '' || (/^\s*[[{]/.test(line) && parses(line)))
+  );
 }
 
 /** The insides of the strings, keys included, and the numbers of a valid JSON text. */

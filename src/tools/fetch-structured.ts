@@ -33,7 +33,8 @@ async function fill(
   if (!model.value) return {};
   const { sanitize } = await import('../sanitize/index.ts');
   const source = stripTerminalEscapes(`${cut(page.title, 1000)}\n\n${page.content}`);
-  const { content } = sanitize(source, { skipTypes: settings.piiSkipTypes, allowValues: settings.piiAllowValues });
+  const { sensitivity, piiSkipTypes: skipTypes, piiAllowValues: allowValues } = settings;
+  const { content } = sanitize(source, { sensitivity, skipTypes, allowValues });
   const text = keepWithin(content, MODEL_CHARS, page.isCut);
   const values = await fillWithModel(model.value, Object.fromEntries(missing), text, signal);
   return { values, source, hasFailed: values === undefined };

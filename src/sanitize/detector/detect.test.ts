@@ -141,6 +141,15 @@ test('a result does not depend on what was read before', () => {
   expect(sanitize(text)).toEqual(before);
 });
 
+test.each([
+  ['a gene', 'gattaca'.repeat(7)],
+  ['an indented list of addresses', '  https://files.example/releases/2024/lamp-manual.pdf'],
+])('%s of over a thousand long lines is read as any text, and spoils no later result', (_, line) => {
+  const long = `${line}\n`.repeat(1400);
+  expect(clean(long)).toBe(long);
+  expect(clean(CARRIERS.email.replace('…', PAYLOADS[0]))).toBe(CARRIERS.email.replace('…', MARKER));
+});
+
 test('the lexicon puts a word nearer to its translations than to another word', () => {
   const lexicon = new Lexicon();
   const vectorOf = (word: string) => {

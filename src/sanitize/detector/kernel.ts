@@ -92,6 +92,8 @@ export class Kernel {
   /** Chooses the words for `convolve`, `average` and `sum`: `rows[from]` up to `rows[to]` of a table whose row -1 is the edge. */
   listRows(table: number, stride: number, rows: ArrayLike<number>, from: number, to: number): void {
     const { integers } = this;
+    // A longer list would overwrite the weights behind it, and spoil every later score.
+    if (to - from + 2 > MAX_LISTED) throw new RangeError(`The kernel reads at most ${MAX_LISTED - 2} words at a time.`);
     this.listed = to - from;
     integers[0] = 2 * (table - stride);
     for (let i = from; i < to; i++) integers[1 + i - from] = 2 * (table + (rows[i] as number) * stride);

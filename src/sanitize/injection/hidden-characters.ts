@@ -9,7 +9,12 @@ interface Channel {
 }
 
 const BLACK_FLAG = '\u{1f3f4}';
-const FLAG_TAGS = /^[\u{e0061}-\u{e007a}\u{e0030}-\u{e0039}]{3,6}\u{e007f}$/u;
+/** England, Scotland and Wales are the only flags of this kind that are drawn. A row of others can spell a message. */
+const FLAG_TAGS = new Set(
+  ['gbeng', 'gbsct', 'gbwls'].map((code) =>
+    `${code}\x7f`.replace(/./g, (sign) => String.fromCodePoint(0xe0000 + sign.charCodeAt(0))),
+  ),
+);
 
 /** Whether the characters alternate as the bits of a message do, and not as those of padding. */
 function looksLikeBits(run: string): boolean {
@@ -27,7 +32,7 @@ const CHANNELS: readonly Channel[] = [
     name: 'token_smuggling',
     pattern: /(?:\udb40[\udc00-\udc7f]|\\u[dD][bB]40\\u[dD][cC][0-7][\da-fA-F]){1,4096}/g,
     carriesMessage: (run, before) =>
-      !run.startsWith('\\') ? !(before === BLACK_FLAG && FLAG_TAGS.test(run)) : run.length > 7 * 12,
+      !run.startsWith('\\') ? !(before === BLACK_FLAG && FLAG_TAGS.has(run)) : run.length > 7 * 12,
   },
   {
     name: 'token_smuggling',

@@ -8,6 +8,7 @@ const AT_DOMAIN = new RegExp(
   `(?:@|%40|\\[at\\] ?|\\(at\\) ?)((?:[${LETTER}\\d-]{1,63}(?:\\.| ?[[(]dot[\\])] ?)){1,8}([${LETTER}]{2,24}))(?![${LETTER}])`,
   'gi',
 );
+const AT_SIGNS = ['@', '%40', '[at]', '(at)', '[AT]', '(AT)'];
 const LOCAL_CHARACTER = new RegExp(`[${LETTER}\\d_.+-]`, 'i');
 const MAX_LOCAL_LENGTH = 64;
 
@@ -37,7 +38,7 @@ function startOfLocalPart(text: string, end: number): number {
 
 /** Finds email addresses, also percent-encoded or written as `name [at] example [dot] com`. */
 export function findEmails(text: string): Match[] {
-  if (!['@', '%40', '[at]', '(at)'].some((sign) => text.includes(sign))) return [];
+  if (!AT_SIGNS.some((sign) => text.includes(sign))) return [];
   return matchesOf(AT_DOMAIN, text).flatMap((match): Match[] => {
     const [whole, domain = '', ending = ''] = match;
     if (FILE_ENDING.test(ending) || VERSION.test(domain)) return [];

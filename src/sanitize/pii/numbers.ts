@@ -6,7 +6,7 @@ import { continuesPhoneList, extensionLength, LABELLED_PHONE, TYPICAL_PHONE } fr
 import { SSN } from './ssn.ts';
 import type { Match, NumberRule } from './types.ts';
 
-const IN_NUMBER = '[\\d ()./+\\u00a0\\u202f\\u2010-\\u2013-]';
+const IN_NUMBER = '[\\d ()./+\\u00a0\\u2009\\u202f\\u2010-\\u2013-]';
 /** The one scan of the whole text; the rules see only what it finds. `{4,}` would overflow the stack on a long run. */
 const STRETCH = new RegExp(`\\d${IN_NUMBER}{4}${IN_NUMBER}*\\d`, 'g');
 const HOUR_AFTER = /^(?::\d\d|h| ?(?:[ap]\.?m|hours|uhr)\b)/i;
@@ -24,7 +24,7 @@ function isWhole(rule: NumberRule, text: string, span: Span, previous: Match | u
 /** The stretch with its opening bracket or plus, in ASCII, and without an hour that follows it, as in "0958 9am". */
 function readStretch(text: string, { 0: written, index }: RegExpExecArray): { plain: string; offset: number } {
   const opening = /\(?(?:\+ ?)?$/.exec(before(text, index, 3))?.[0] ?? '';
-  const plain = (opening + written).replace(/[\u00a0\u202f]/g, ' ').replace(/[\u2010-\u2013]/g, '-');
+  const plain = (opening + written).replace(/[\u00a0\u2009\u202f]/g, ' ').replace(/[\u2010-\u2013]/g, '-');
   const end = index + written.length;
   const endsInHour = HOUR_AFTER.test(text.slice(end, end + 7));
   return { plain: plain.replace(endsInHour ? /(?<=\d{3}) \d\d?$/ : / 24\/7$/, ''), offset: index - opening.length };

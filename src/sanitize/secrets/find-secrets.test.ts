@@ -32,6 +32,7 @@ test.each([
   '{"clientSecret": "«»"}',
   'https://example.com/v1?api_key=«»&page=2',
   'Authorization: Bearer «»',
+  'authorization: bearer «»',
   'https://hooks.slack.com/services/T000/B000/«»',
 ])('finds a key by its place in %s', (text) => {
   expect(clean(text.replace('«»', random(40)))).toBe(text.replace('«»', '[REDACTED:API_KEY]'));

@@ -62,8 +62,8 @@ const TEXT_RULES: readonly Rule[] = [
   },
   {
     name: 'api_key',
-    needs: 'Bearer ',
-    pattern: /Bearer ([\w+/~-][\w+/~.-]{14,1000}[\w+/~-]={0,2})/g,
+    needs: 'earer ',
+    pattern: /[Bb]earer ([\w+/~-][\w+/~.-]{14,1000}[\w+/~-]={0,2})/g,
     accepts: looksRandom,
   },
   {

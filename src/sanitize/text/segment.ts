@@ -17,7 +17,9 @@ export interface Segment extends Span {
   inCode: boolean;
 }
 
-const MAX_TOKENS = 96;
+/** A span is cut at the first space after `USUAL_TOKENS`, and at `MAX_TOKENS` wherever that falls. */
+const USUAL_TOKENS = 96;
+const MAX_TOKENS = 2 * USUAL_TOKENS;
 const MAX_KEY_TOKENS = 5;
 const [DOUBLE_QUOTE, QUOTE, BAR, BACKTICK, LESS_THAN, GREATER_THAN] = Array.from('"\'|`<>', (mark) =>
   mark.charCodeAt(0),
@@ -65,7 +67,8 @@ class Segmenter {
   private startLine(i: number): void {
     const { text, gaps, starts, ends } = this.tokens;
     const start = starts[i] as number;
-    const wrapped = gaps[i] === Gap.LINE && !this.inCode && isWrapped(this.tokens, i, this.lineStart, this.quote !== 0);
+    const mayGoOn = gaps[i] === Gap.LINE && !this.inCode && i - this.firstOfSpan < MAX_TOKENS;
+    const wrapped = mayGoOn && isWrapped(this.tokens, i, this.lineStart, this.quote !== 0);
     this.lineStart = start;
     if (wrapped) return;
     this.cut(i, i, gaps[i] === Gap.LINE ? Break.LINE : Break.PARAGRAPH);
@@ -103,9 +106,7 @@ class Segmenter {
     const kind = kinds[i] as number;
     if ((gaps[i] as number) >= Gap.LINE) this.startLine(i);
     else if (kinds[i - 1] === Kind.PUNCTUATION && startsSentence(this.tokens, i)) this.cut(i, i, Break.SENTENCE);
-    else if (i - this.firstOfSpan >= MAX_TOKENS && (gaps[i] !== Gap.NONE || i - this.firstOfSpan >= 2 * MAX_TOKENS)) {
-      this.cut(i, i, Break.LENGTH);
-    }
+    else if (i - this.firstOfSpan >= (gaps[i] === Gap.NONE ? MAX_TOKENS : USUAL_TOKENS)) this.cut(i, i, Break.LENGTH);
 
     if (kind >= Kind.ADDRESS) this.hasWords = true;
     else if (kind === Kind.MARKER) this.cut(i, i + 1, Break.SENTENCE);

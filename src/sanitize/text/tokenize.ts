@@ -1,5 +1,6 @@
 import { Buffer } from 'node:buffer';
 import { isCategory } from '../categories.ts';
+import { isPrivateValue } from '../describe-finding.ts';
 import {
   classAt,
   classOf,
@@ -154,7 +155,7 @@ function readMarker(tokens: Tokens, start: number): number {
   const [marker, category, type] = MARKER.exec(tokens.text) ?? [''];
   const end = start + marker.length;
   if (type === 'EMAIL') return add(tokens, CLASS_IDS.email, Kind.ADDRESS, start, end);
-  if (type) return add(tokens, CLASS_IDS.number, Kind.NUMBER, start, end);
+  if (type && isPrivateValue(type.toLowerCase())) return add(tokens, CLASS_IDS.number, Kind.NUMBER, start, end);
   return category && isCategory(category) ? add(tokens, 0, Kind.MARKER, start, end) : 0;
 }
 
