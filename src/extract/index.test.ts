@@ -89,6 +89,10 @@ describe('extract', () => {
       '<script type="application/ld+json">{"@type":"NewsArticle","author":[{"name":"A &amp; B"},"C"],"datePublished":"2020-01-02"}</script>',
       'A & B, C',
     ],
+    [
+      '<script type="application/ld+json">//<![CDATA[\n{"author":"A","datePublished":"2020-01-02"}\n//]]></script>',
+      'A',
+    ],
     ['<meta name="author" content="A"><meta property="article:published_time" content="2020-01-02">', 'A'],
     ['<p class="byline" hidden>B</p><p class="byline">By A</p><time datetime="2020-01-02">Today</time>', 'A'],
   ])('finds the author and the date in %s', (html, author) => {

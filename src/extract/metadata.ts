@@ -1,4 +1,5 @@
 import { decodeHTML } from 'entities/decode';
+import { cut } from '../base/text.ts';
 import { isObject, type JsonObject, jsonLdItems, toList, typesOf } from './html/json-ld.ts';
 import { attribute, collapseSpace, type Element, type Page, rawText, visibleText } from './html/tree.ts';
 
@@ -60,7 +61,7 @@ function findTitle(page: Page, tags: Map<string, string>): string {
         : '';
     return name !== siteName && TITLE_SEPARATOR.test(rest) && (full.startsWith(name) || name.length > rest.length);
   };
-  return (names.find(isMainPart) ?? (full || names[0] || '')).slice(0, MAX_TITLE);
+  return cut(names.find(isMainPart) ?? (full || names[0] || ''), MAX_TITLE);
 }
 
 function authorOf(work: JsonObject, items: JsonObject[]): string {

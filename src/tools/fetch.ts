@@ -101,6 +101,7 @@ export function fetchTool(settings: Settings, services: ToolServices): Tool {
       const truncated = page.isCut || page.isAbridged || kept.length < page.content.length;
       const isLast = part === parts.length;
       const metadata = pageMetadata(page, content.length, [
+        kept.trim() === '' && 'The page shows no text. Its content may be in pictures or frames.',
         !isLast && `This is part ${part} of ${parts.length}. For the next, call again with "part": ${part + 1}.`,
         isLast && truncated && `The page goes on, but at most its first ${resultChars} characters are kept.`,
       ]);

@@ -56,6 +56,18 @@ it.each([
   expect(error.message).not.toContain('secret');
 });
 
+it.each([
+  [
+    'application/xhtml+xml',
+    '<html><head><script src="a.js"/></head><body><p hidden=""/>Bees<br/>dance.</body></html>',
+    'Bees\ndance.',
+  ],
+  ['application/rdf+xml', '<rdf:RDF><owl:Class/></rdf:RDF>', '<rdf:RDF><owl:Class/></rdf:RDF>'],
+])('loses nothing of %s', async (type, body, content) => {
+  const read = await readerOf((_request, response) => response.writeHead(200, { 'content-type': type }).end(body));
+  expect(succeeded(await read()).content).toBe(content);
+});
+
 it('times out on a body that stalls, and on a lookup that hangs', async () => {
   const read = await readerOf((request) => request.socket.write('HTTP/1.0 200 OK\r\n\r\n<p>Half'));
   expect(failed(await read({ timeoutMs: 100 }))).toMatchObject({

@@ -1,4 +1,5 @@
-import { attribute, type Element, type Page } from '../html/tree.ts';
+import { HEADINGS } from '../html/tags.ts';
+import { attribute, type Element, type Page, rawText } from '../html/tree.ts';
 import type { Block } from './blocks.ts';
 import { NAME_GROUP } from './vocabulary.ts';
 
@@ -57,6 +58,19 @@ function readNames(value: string): Named {
   };
 }
 
+const lettersOf = (text: string): string =>
+  text
+    .slice(0, MAX_NAMES_LENGTH)
+    .toLowerCase()
+    .replace(/[^a-z]+/g, '');
+
+/** Whether an id only repeats the element's heading, as in a manual whose section on "Login" is no login form. */
+function isAnchor(element: Element, id: string): boolean {
+  const holders = element.tag === 'section' ? element.children.slice(0, 4) : [element];
+  const heading = holders.find((node): node is Element => HEADINGS.has(node.tag ?? ''));
+  return heading !== undefined && lettersOf(rawText(heading)) === lettersOf(id);
+}
+
 function addNames(region: Region, element: Element, cache: Map<string, Named>): void {
   const { attributes, tag } = element;
   region.groups |= bitOf(tag);
@@ -65,7 +79,7 @@ function addNames(region: Region, element: Element, cache: Map<string, Named>): 
     const value = attributes[at + 1] ?? '';
     if (value === 'articleBody') region.names.push('<articleBody>');
     if (value === 'true' && attributes[at] === 'aria-hidden') region.names.push('<aria-hidden>');
-    if (!NAMING_ATTRIBUTES.has(attributes[at] ?? '')) continue;
+    if (!NAMING_ATTRIBUTES.has(attributes[at] ?? '') || (attributes[at] === 'id' && isAnchor(element, value))) continue;
     const named = cache.get(value) ?? readNames(value);
     cache.set(value, named);
     region.groups |= named.groups;

@@ -72,6 +72,12 @@ describe('a plain page', () => {
     expectOnly(html, ['# Title', 'By us', 'Note', '[Next]']);
   });
 
+  it('keeps a section whose anchor only sounds like clutter', () => {
+    const html = `<p>${prose('A')}</p><section id="cookie-jar"><h2>Cookie jar<a href="#cookie-jar">¶</a></h2><p>It is kept.</p></section>
+      <h2 id="footer">Footer</h2><p>It is set.</p><section id="footer"><h2>Find us</h2><p>FOOTER</p></section>`;
+    expectOnly(html, ['## Cookie jar', 'It is kept.', '## Footer']);
+  });
+
   it('is whole, less its menu and footer, when it is too long to score', () => {
     expectOnly(`<nav><a href="/">MENU</a></nav>${repeat(10_100, (at) => `<p>Line ${at}.`)}<footer>FOOTER</footer>`, [
       'Line 0.',

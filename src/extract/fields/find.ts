@@ -1,3 +1,4 @@
+import { cut } from '../../base/text.ts';
 import { jsonLdItems } from '../html/json-ld.ts';
 import type { Page } from '../html/tree.ts';
 import { metaTags, readMetadata } from '../metadata.ts';
@@ -55,7 +56,7 @@ export function lookUpFields(page: Page, fields: Record<string, string>): Record
   return Object.fromEntries(
     Object.entries(fields).map(([name, description]) => [
       name,
-      find(name, description)?.slice(0, MAX_VALUE_LENGTH) ?? null,
+      cut(find(name, description) ?? '', MAX_VALUE_LENGTH) || null,
     ]),
   );
 }

@@ -19,8 +19,10 @@ export const typesOf = (item: JsonObject): string =>
     .join(' ');
 
 function parseLeniently(source: string): unknown {
+  const isWrapped = /^[\s/*]*<!(?:--|\[cdata\[)/i.test(source);
+  const json = isWrapped ? source.slice(source.indexOf('{'), source.lastIndexOf('}') + 1) : source;
   try {
-    return JSON.parse(source.replace(/[\n\r\t]/g, ' '));
+    return JSON.parse(json.replace(/[\n\r\t]/g, ' '));
   } catch {
     return undefined;
   }

@@ -10,6 +10,8 @@ export class Text {
   isHidden = false;
   /** Set where this text is not part of the main content. */
   isBoilerplate = false;
+  /** Set where a style shows this text's line breaks. */
+  keepsLines = false;
 
   constructor(text: string, parent: Element) {
     this.text = text;

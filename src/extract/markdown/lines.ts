@@ -26,6 +26,8 @@ const BLOCK_SYNTAX = /^(?:#{1,6}(?: |$)|[-+](?: |$)|>|[-=]+$|\[[^\]]{1,200}\]:)/
 /** Escapes only what Markdown would read as markup, so that ordinary text stays as its author typed it. */
 const escapeInline = (text: string): string => (MAY_BE_SYNTAX.test(text) ? text.replace(INLINE_SYNTAX, '\\$&') : text);
 
+const isLink = ({ open }: Mark): boolean => open === '[';
+
 const escapeLineStart = (line: string): string =>
   BLOCK_SYNTAX.test(line) ? `\\${line}` : line.replace(/^(\d{1,9})([.)] )/, '$1\\$2');
 
@@ -40,6 +42,8 @@ export class Lines {
   private readonly indents: Indent[] = [];
   private readonly marks: Mark[] = [];
   private writtenMarks = 0;
+  /** Brackets that the open link's text has not closed. */
+  private brackets = 0;
   private finishedLines: string[] = [];
   private line = '';
   private hasSpace = false;
@@ -61,8 +65,17 @@ export class Lines {
     }
     this.hasSpace ||= source[0] !== words[0];
     const text = collapseSpace(words);
-    this.markup(this.isMarkdown ? escapeInline(text) : text);
+    const escaped = this.isMarkdown ? escapeInline(text) : text;
+    this.markup(this.marks.some(isLink) ? this.escapeInLink(escaped) : escaped);
     this.hasSpace = source.at(-1) !== words.at(-1);
+  }
+
+  /** Adds text whose own line breaks are to stay. */
+  textWithBreaks(source: string): void {
+    source.split(/\r\n?|\n/).forEach((line, at) => {
+      if (at > 0) this.lineBreak();
+      this.text(line);
+    });
   }
 
   /** Adds inline text that is already Markdown. */
@@ -79,6 +92,7 @@ export class Lines {
 
   openMark(mark: Mark): void {
     this.marks.push(mark);
+    if (isLink(mark)) this.brackets = 0;
   }
 
   closeMark(): void {
@@ -151,6 +165,15 @@ export class Lines {
   toString(): string {
     this.endBlock();
     return this.output.join('\n');
+  }
+
+  /** A `]` that closes nothing would end the link's text early. */
+  private escapeInLink(text: string): string {
+    return text.replace(/[[\]]/g, (bracket) => {
+      if (bracket === ']' && this.brackets === 0) return '\\]';
+      this.brackets += bracket === '[' ? 1 : -1;
+      return bracket;
+    });
   }
 
   private endLine(): void {

@@ -25,6 +25,22 @@ describe('text', () =>
       'Mug $5 **W**HO **re**do',
     ],
     ['exponents', '10<sup>6</sup> on the 1<sup>st</sup>', '10^6 on the 1st'],
+    [
+      'raised and lowered text that would join a number',
+      '2<sup>1024</sup> 10<sup>0.5</sup> 2<sup>n+1</sup> 101<sub>2</sub> H<sub>2</sub>O',
+      '2^1024 10^0.5 2^(n+1) 101_2 H2O',
+    ],
+    [
+      'formulas',
+      '<math><mfrac><mn>1</mn><mrow><msup><mi>x</mi><mn>2</mn></msup><mo>+</mo><msqrt><mn>3</mn></msqrt></mrow></mfrac></math>',
+      '1/(x^2+√(3))',
+    ],
+    ['readings of characters', '<ruby>漢<rp>(</rp><rt>かん</rt><rp>)</rp>字<rt>じ</rt></ruby>', '漢(かん)字(じ)'],
+    [
+      'line breaks that a style shows',
+      '<p style="white-space:pre-wrap">a\r\n<b>b</b>\n\nc</p>d\ne',
+      'a\n**b**\n\nc\n\nd e',
+    ],
     ['quotations', '<blockquote><p>a</p><blockquote>b</blockquote></blockquote>c', '> a\n>\n> > b\n\nc'],
     [
       'text that looks like markup',
@@ -45,12 +61,15 @@ describe('links', () =>
     ],
     ['not to scripts or data', '<a href=" javascript:go()">x</a> <a href="data:,y">y</a> <a href="#">z</a>', 'x y z'],
     ['once around a card', '<a href="/c"><h2>x</h2><p>y</p></a>', '## [x](https://example.com/c)\n\ny'],
+    ['not as an image', 'Look!<a href="/c">x</a>', 'Look! [x](https://example.com/c)'],
+    ['with brackets', '<a href="/c"><span>[</span>1] a] b</a>', '[[1] a\\] b](https://example.com/c)'],
     ['not around a picture', '<a href="/c"><img src="d.png" alt="e"></a>', ''],
   ]));
 
 describe('lists', () =>
   writes([
     ['nested', '<ol start=9><li>a<ul><li>b<li>c</ul><li>d</ol>e', '9. a\n   - b\n   - c\n10. d\n\ne'],
+    ['with their own numbers', '<ol reversed><li>a<li>b</ol><ol><li value=7>c<li>d</ol>', '2. a\n1. b\n\n7. c\n8. d'],
     ['nested beside its item', '<ul><li>a</li><ul><li>b</li></ul><li>c</li></ul>', '- a\n  - b\n- c'],
     ['with blocks in an item', '<ul><li><p>a</p><pre>b\n\nc</pre></ul>', '- a\n\n  ```\n  b\n\n  c\n  ```'],
     ['one after another', '<ul><li>a<li></ul><ol><li>b</ol>', '- a\n\n1. b'],

@@ -13,6 +13,8 @@ import {
 } from '../html/tree.ts';
 import { codeLanguage, codeText, fenceFor, isGutter } from './code.ts';
 import { type Format, Lines, type Mark } from './lines.ts';
+import { formulaMark, raisedMark } from './notation.ts';
+import { numberItems } from './numbering.ts';
 import { readDataTable, tableLines } from './table.ts';
 
 const EMPHASIS = new Map([
@@ -32,7 +34,6 @@ const LAID_OUT = setOf('a bdi data del ins s small span strong time');
 const ENDS_WORD = /[\p{Ll}\d%):]/u;
 const STARTS_ANEW = /^[\p{Lu}\d$€£¥₹]/u;
 const PERMALINK = /^[#¶§\u200b]$/;
-const EXPONENT = /^(?:[-+−]?\d{1,3}|[a-z])$/;
 /** Deeper lists and quotations are written flat, and links past the budget as text, so that output stays bounded. */
 const MAX_INDENTS = 10;
 const LINK_BUDGET = 2_000_000;
@@ -55,8 +56,8 @@ class Writer implements Visitor {
   /** What to do at the end of each open element. */
   private readonly endings: ((() => void) | undefined)[] = [];
   private readonly openMarks = new Set<string>();
-  /** The next number of each open list; undefined in a list with bullets. */
-  private readonly numbers: (number | undefined)[] = [];
+  /** What numbers the items of each open list; undefined in a list with bullets. */
+  private readonly numbers: (((item: Element) => number) | undefined)[] = [];
   /** The last text, whether an element has ended since, and whether a styled one has then begun. */
   private before = '';
   private hasLeft = false;
@@ -78,7 +79,8 @@ class Writer implements Visitor {
     }
     if (this.isAtSeam && this.before.length > 1 && ENDS_WORD.test(this.before.slice(-1)) && STARTS_ANEW.test(node.text))
       this.lines.space();
-    this.lines.text(node.text);
+    if (node.keepsLines) this.lines.textWithBreaks(node.text);
+    else this.lines.text(node.text);
     this.before = node.text;
     this.hasLeft = this.isAtSeam = false;
   }
@@ -151,8 +153,7 @@ class Writer implements Visitor {
     if (lines.singleLine > 0) return this.space;
     if (HEADINGS.has(tag)) return this.openHeading(Number(tag[1]));
     if (LISTS.has(tag)) {
-      const start = Number.parseInt(attribute(element, 'start') ?? '', 10);
-      this.numbers.push(tag === 'ol' ? (start >= 0 && start < 1e8 ? start : 1) : undefined);
+      this.numbers.push(tag === 'ol' ? numberItems(element) : undefined);
       const isMisplaced = LISTS.has(element.parent?.tag ?? '') && lines.depth < MAX_INDENTS;
       if (isMisplaced) lines.indent(this.numbers.at(-2) === undefined ? '  ' : '   ', true);
       return () => {
@@ -163,7 +164,7 @@ class Writer implements Visitor {
     }
     const isIndented = tag === 'li' || (tag === 'blockquote' && this.isMarkdown);
     if (!isIndented || lines.depth >= MAX_INDENTS) return this.endBlock;
-    lines.indent(tag === 'li' ? this.nextBullet() : '> ', tag === 'li');
+    lines.indent(tag === 'li' ? this.bulletOf(element) : '> ', tag === 'li');
     return () => lines.outdent();
   }
 
@@ -178,11 +179,9 @@ class Writer implements Visitor {
     };
   }
 
-  private nextBullet(): string {
-    const number = this.numbers.at(-1);
-    if (number === undefined) return '- ';
-    this.numbers[this.numbers.length - 1] = number + 1;
-    return `${number}. `;
+  private bulletOf(item: Element): string {
+    const number = this.numbers.at(-1)?.(item);
+    return number === undefined ? '- ' : `${number}. `;
   }
 
   private openInline(element: Element): (() => void) | undefined {
@@ -191,7 +190,13 @@ class Writer implements Visitor {
       this.lines.space();
       return this.space;
     }
-    if (tag === 'sup' && EXPONENT.test(rawText(element))) return this.openMark(tag, { open: '^', close: '' });
+    const raised = raisedMark(element, this.before);
+    if (raised) return this.openMark(tag, raised);
+    const formula = tag[0] === 'm' ? formulaMark(element) : undefined;
+    if (formula) {
+      this.lines.markup(formula.open);
+      return () => this.lines.markup(formula.close);
+    }
     if (!this.isMarkdown) return undefined;
     if (tag === 'a') return this.openLink(element);
     const sign = EMPHASIS.get(tag);
@@ -204,6 +209,8 @@ class Writer implements Visitor {
     const target = linkTarget(href, this.shared.base);
     if (target === undefined) return undefined;
     this.shared.linkBudget -= target.length;
+    // `![` would begin an image.
+    if (this.before.endsWith('!')) this.lines.space();
     return this.openMark('a', { open: '[', close: `](${target})`, isOnce: true });
   }
 

@@ -6,19 +6,33 @@ import { splitOutside } from './syntax.ts';
 const FAR_BEFORE = -900;
 const FAR_AFTER = 3000;
 const SPECK = 2;
+const ROOM = 40;
 const TINY_SCALE = 0.1;
 
 const clips = (overflow: string | undefined): boolean =>
   overflow !== undefined && /hidden|clip|auto|scroll/.test(overflow);
 
-/** Whether the box has no room for its text. */
-export function isCollapsed(style: Style): boolean {
+/** The property that layout overrules: a cell's greatest width, or the size along which a flex item grows. */
+function overruledSize(tag: string, style: Style, outer: Style): string | undefined {
+  if (tag === 'td' || tag === 'th') return 'max-width';
+  const grows = outer.get('display')?.endsWith('flex') && /^(?:auto|0?\.?[1-9])/.test(style.get('flex-grow') ?? '');
+  if (!grows) return undefined;
+  return outer.get('flex-direction')?.includes('column') ? 'height' : 'width';
+}
+
+/** Whether the box has no room for its text. `outer` is its parent's style. */
+export function isCollapsed(tag: string, style: Style, outer: Style): boolean {
   if (!style.has('height') && !style.has('width') && !style.has('max-height') && !style.has('max-width')) return false;
-  const size = (name: string, whole: number): number => toPixels(style.get(name), whole);
+  const overruled = overruledSize(tag, style, outer);
+  const size = (name: string, whole: number): number =>
+    name === overruled ? Number.NaN : toPixels(style.get(name), whole);
   const isFlat = size('height', VIEWPORT.height) <= SPECK || size('max-height', VIEWPORT.height) <= SPECK;
-  const isThin = size('width', VIEWPORT.width) <= SPECK || size('max-width', VIEWPORT.width) <= SPECK;
+  const isNarrow = size('width', VIEWPORT.width) <= SPECK || size('max-width', VIEWPORT.width) <= SPECK;
+  const isThin = isNarrow && !(size('min-width', VIEWPORT.width) > ROOM);
   if (!isFlat && !isThin) return false;
-  const isProppedOpen = ['min-height', 'padding-top', 'padding-bottom'].some((name) => size(name, VIEWPORT.width) > 40);
+  const isProppedOpen = ['min-height', 'padding-top', 'padding-bottom'].some(
+    (name) => size(name, VIEWPORT.width) > ROOM,
+  );
   if (isProppedOpen && !isThin) return false;
   return (isFlat && isThin) || clips(style.get('overflow-x')) || clips(style.get('overflow-y'));
 }

@@ -12,9 +12,10 @@ export type Style = Map<string, string>;
 
 /** The properties that bear on whether text is seen. */
 const PROPERTIES = setOf(`display visibility content-visibility opacity filter color -webkit-text-fill-color
-  background-color background-image background-clip font-size width height max-width max-height min-height
+  background-color background-image background-clip font-size width height max-width max-height min-width min-height
   overflow-x overflow-y clip clip-path position left right top bottom margin-left margin-top padding-top
-  padding-bottom text-indent transform translate scale zoom animation-name transition color-scheme`);
+  padding-bottom text-indent transform translate scale zoom animation-name transition color-scheme white-space flex-grow
+  flex-direction`);
 
 const ALIASES = new Map([
   ['-webkit-background-clip', 'background-clip'],
@@ -22,6 +23,8 @@ const ALIASES = new Map([
   ['-webkit-transform', 'transform'],
   ['animation', 'animation-name'],
   ['transition-property', 'transition'],
+  ['flex', 'flex-grow'],
+  ['flex-flow', 'flex-direction'],
   ['inline-size', 'width'],
   ['block-size', 'height'],
   ['inset-inline-start', 'left'],

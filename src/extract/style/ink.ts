@@ -13,6 +13,10 @@ export class Ink {
   /** Whether a background is painted into the letters. */
   isFilled: boolean;
   fontSize: number;
+  /** The size of `1rem`. */
+  rootFontSize: number;
+  /** Whether a line break in the source is one on the screen. */
+  keepsLines: boolean;
   opacity: number;
   isVisible: boolean;
   isIndentedAway: boolean;
@@ -24,6 +28,8 @@ export class Ink {
     this.background = outer ? outer.background : WHITE;
     this.isFilled = outer?.isFilled ?? false;
     this.fontSize = outer?.fontSize ?? ROOT_FONT_SIZE;
+    this.rootFontSize = outer?.rootFontSize ?? ROOT_FONT_SIZE;
+    this.keepsLines = outer?.keepsLines ?? false;
     this.opacity = outer?.opacity ?? 1;
     this.isVisible = outer?.isVisible ?? true;
     this.isIndentedAway = outer?.isIndentedAway ?? false;
@@ -43,8 +49,11 @@ export function isLegible(ink: Ink): boolean {
   return ink.color[3] >= LEAST_OPACITY && !(ink.background && blendsInto(ink.color, ink.background));
 }
 
+/** Whether a colour scheme leaves a browser no light theme to choose. */
+export const isDark = (scheme = ''): boolean => scheme.includes('dark') && !scheme.includes('light');
+
 function backgroundOf(outer: Ink, style: Style, color: Color | undefined): Color | undefined {
-  if ((style.get('background-image') ?? 'none') !== 'none' || style.get('color-scheme') === 'dark') return undefined;
+  if ((style.get('background-image') ?? 'none') !== 'none' || isDark(style.get('color-scheme'))) return undefined;
   const value = style.get('background-color');
   if (value === undefined || /^(?:inherit|initial|unset)$/.test(value)) return outer.background;
   const own = value === 'currentcolor' ? color : parseColor(value);
@@ -54,7 +63,7 @@ function backgroundOf(outer: Ink, style: Style, color: Color | undefined): Color
 
 function fontSizeOf(outer: Ink, value: string | undefined): number {
   if (value === undefined || /^(?:inherit|unset|smaller|larger)$/.test(value)) return outer.fontSize;
-  const size = toPixels(value, outer.fontSize, outer.fontSize);
+  const size = toPixels(value, outer.fontSize, { em: outer.fontSize, rem: outer.rootFontSize });
   return size >= 0 ? size : ROOT_FONT_SIZE;
 }
 
@@ -66,12 +75,17 @@ export function inherit(outer: Ink, style: Style, element: Element): Ink {
   const fill = style.get('-webkit-text-fill-color');
   const value = fill === undefined || INHERITS.test(fill) ? style.get('color') : fill;
   const ownColor = value === undefined ? undefined : INHERITS.test(value) ? outer.color : parseColor(value);
-  const color = value === undefined && !isLink ? outer.color : ownColor;
+  const unset = !element.parent && isDark(style.get('color-scheme')) ? WHITE : outer.color;
+  const color = value === undefined && !isLink ? unset : ownColor;
   const visibility = style.get('visibility');
+  const whiteSpace = style.get('white-space');
   ink.color = color;
   ink.background = backgroundOf(outer, style, color);
   ink.isFilled ||= style.get('background-clip') === 'text' && style.has('background-image');
-  ink.fontSize = element.parent ? fontSizeOf(outer, style.get('font-size')) : ROOT_FONT_SIZE;
+  ink.fontSize = fontSizeOf(outer, style.get('font-size'));
+  // Pages make the root's font small only to count in `rem`, and browsers have a least size for it.
+  if (!element.parent) ink.fontSize = ink.rootFontSize = Math.max(ink.fontSize, ROOT_FONT_SIZE);
+  if (whiteSpace !== undefined && !INHERITS.test(whiteSpace)) ink.keepsLines = /^(?:pre|break)/.test(whiteSpace);
   ink.opacity *= opacityOf(style);
   if (visibility !== undefined && !INHERITS.test(visibility))
     ink.isVisible = visibility !== 'hidden' && visibility !== 'collapse';

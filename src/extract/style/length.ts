@@ -4,7 +4,7 @@ import { splitOutside } from './syntax.ts';
 export const VIEWPORT = { width: 1280, height: 800 };
 export const ROOT_FONT_SIZE = 16;
 
-const PIXELS_PER_UNIT = new Map([
+const PIXELS_PER_UNIT = new Map<string, number>([
   ['', 1],
   ['px', 1],
   ['pt', 4 / 3],
@@ -12,17 +12,15 @@ const PIXELS_PER_UNIT = new Map([
   ['in', 96],
   ['cm', 37.8],
   ['mm', 3.78],
-  ['rem', ROOT_FONT_SIZE],
   ['ex', 8],
   ['ch', 8],
-  ['vw', VIEWPORT.width / 100],
-  ['vh', VIEWPORT.height / 100],
-  ['vmax', VIEWPORT.width / 100],
-  ['vmin', VIEWPORT.height / 100],
+  ...['vw', 'dvw', 'svw', 'lvw', 'vmax'].map((unit) => [unit, VIEWPORT.width / 100] as const),
+  ...['vh', 'dvh', 'svh', 'lvh', 'vmin'].map((unit) => [unit, VIEWPORT.height / 100] as const),
 ]);
 const MAX_EXPRESSION_LENGTH = 120;
+const USUAL_FONTS = { em: ROOT_FONT_SIZE, rem: ROOT_FONT_SIZE };
 
-function calculate(expression: string, whole: number, em: number): number {
+function calculate(expression: string, whole: number, fonts: typeof USUAL_FONTS): number {
   let sum = 0;
   let term = 0;
   let operator = '+';
@@ -31,7 +29,7 @@ function calculate(expression: string, whole: number, em: number): number {
       operator = token;
       continue;
     }
-    const operand = toPixels(token, whole, em);
+    const operand = toPixels(token, whole, fonts);
     if (operator === '*') term *= operand;
     else if (operator === '/') term /= operand;
     else [sum, term] = [sum + term, operator === '-' ? -operand : operand];
@@ -40,18 +38,17 @@ function calculate(expression: string, whole: number, em: number): number {
 }
 
 /** A length or a number in pixels, with `whole` as 100%. NaN, which fails every comparison, where it is neither. */
-export function toPixels(value: string | undefined, whole: number, em = ROOT_FONT_SIZE): number {
+export function toPixels(value: string | undefined, whole: number, fonts = USUAL_FONTS): number {
   if (value === undefined || value.length > MAX_EXPRESSION_LENGTH) return Number.NaN;
   if (value === '0') return 0;
   const [, number, unit = ''] = /^([-+]?[\d.]+(?:e[-+]?\d+)?)([a-z]*|%)$/.exec(value) ?? [];
   if (number !== undefined) {
-    return (
-      Number(number) * (unit === '%' ? whole / 100 : unit === 'em' ? em : (PIXELS_PER_UNIT.get(unit) ?? Number.NaN))
-    );
+    if (unit === 'em' || unit === 'rem') return Number(number) * fonts[unit];
+    return Number(number) * (unit === '%' ? whole / 100 : (PIXELS_PER_UNIT.get(unit) ?? Number.NaN));
   }
   const [, name, list] = /^(calc|min|max|clamp|)\((.*)\)$/.exec(value) ?? [];
   if (list === undefined) return Number.NaN;
-  const operands = splitOutside(list, ',').map((operand) => calculate(operand, whole, em));
+  const operands = splitOutside(list, ',').map((operand) => calculate(operand, whole, fonts));
   if (name === 'clamp') return operands.sort((a, b) => a - b)[1] ?? Number.NaN;
   return name === 'max' ? Math.max(...operands) : Math.min(...operands);
 }

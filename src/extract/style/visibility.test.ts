@@ -53,6 +53,11 @@ describe('inline styles', () => {
     'background:#000',
     'color:#123;background:no-repeat rgb(17,34,51)',
     'color:red;background-color:currentColor',
+    'color:tomato;background:tomato',
+    'color:color(srgb 1 1 1)',
+    'color:light-dark(rgb(255, 255, 255), #000)',
+    'position:absolute;top:-200dvh',
+    'flex:1;width:0;overflow:hidden',
   ])('%s hides', (style) => {
     expect(seen(`a <div style="${style}">b <span>c</span></div> d`)).toBe('a d');
   });
@@ -66,6 +71,8 @@ describe('inline styles', () => {
     'font:700 12px/0 serif',
     'height:0',
     'height:0;padding-bottom:56%;overflow:hidden',
+    'width:0;min-width:100%;overflow:auto',
+    'color:light-dark(#000, #fff)',
     'left:-9999px',
     'position:absolute;left:-20px',
     'transform:translate(-50%,-50%) scale(-1)',
@@ -107,6 +114,10 @@ describe('markup', () => {
     '<a href="#x"></a><div hidden id="x">b</div>',
     '<button hidden aria-controls="x"></button><div hidden id="x">b</div>',
     '<details><p hidden>b</p></details>',
+    '<div style="display:flex"><p style="flex:1;height:0;overflow:hidden">b</p></div>',
+    '<div style="display:flex"><p style="flex:0 1 auto;width:0;overflow:hidden">b</p></div>',
+    '<style>html{font-size:100px}</style><p style="font-size:.01rem">b</p>',
+    '<meta name="color-scheme" content="light dark"><p style="color:#fff">b</p>',
   ])('%s hides', (html) => {
     expect(seen(`a ${html}`)).toBe('a');
   });
@@ -119,6 +130,12 @@ describe('markup', () => {
     '<div class="faq-item"><h3>a</h3><div style="display:none">b</div></div>',
     '<div class="tabPane">a</div><div class="tabPane" style="visibility:hidden">b</div>',
     'a<div hidden="until-found">b</div>',
+    '<style>html{font-size:100px}p{font-size:.14rem}</style>a<p>b</p>',
+    '<div style="display:flex">a<p style="flex:1;width:0;overflow:hidden">b</p></div>',
+    '<div style="display:flex;flex-flow:column">a<p style="flex-grow:1;height:0;overflow-y:auto">b</p></div>',
+    '<table><tr><td>a<td style="max-width:0;overflow:hidden">b</table>',
+    '<meta name="color-scheme" content="dark">a<p style="color:#fff">b</p>',
+    '<style>:root{color-scheme:only dark}</style><p style="background:#000">a</p><p style="color:#fff">b</p>',
     'a<p aria-hidden="true">b</p>',
     'a<div><template shadowrootmode="open">b</template></div>',
     '<script>go()</script><body style="opacity:0">a b',

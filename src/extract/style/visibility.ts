@@ -3,7 +3,7 @@ import { attribute, type Element, type Page } from '../html/tree.ts';
 import { isClippedAway, isCollapsed, isOffScreen, isTransformedAway } from './box.ts';
 import { Cascade } from './cascade.ts';
 import type { Style } from './declarations.ts';
-import { Ink, inherit, isLegible, LEAST_OPACITY } from './ink.ts';
+import { Ink, inherit, isDark, isLegible, LEAST_OPACITY } from './ink.ts';
 import { Reveals } from './reveals.ts';
 import { survey } from './survey.ts';
 
@@ -23,21 +23,28 @@ function isDrawn(element: Element, readsNoscript: boolean): boolean {
 }
 
 /** Whether the element has no box, or one with no room. */
-function isShut(element: Element, style: Style): boolean {
+function isShut(element: Element, style: Style, outer: Style): boolean {
   if (attribute(element, 'hidden') !== undefined || attribute(element, 'popover') !== undefined) return true;
   if (element.tag === 'dialog' && attribute(element, 'open') === undefined) return true;
   if (style.size === 0) return false;
-  return style.get('display') === 'none' || style.get('content-visibility') === 'hidden' || isCollapsed(style);
+  return (
+    style.get('display') === 'none' ||
+    style.get('content-visibility') === 'hidden' ||
+    isCollapsed(element.tag, style, outer)
+  );
 }
+
+const asksForDarkTheme = (element: Element): boolean =>
+  element.tag === 'meta' && attribute(element, 'name') === 'color-scheme' && isDark(attribute(element, 'content'));
 
 const isMovedAway = (style: Style): boolean =>
   style.size > 0 && (isClippedAway(style) || isOffScreen(style) || isTransformedAway(style));
 
 /** The ink inside an element, as it is once a reader has opened it; undefined where its box stays out of sight. */
-function inkInside(element: Element, style: Style, outer: Ink, reveals: Reveals): Ink | undefined {
+function inkInside(element: Element, style: Style, outerStyle: Style, outer: Ink, reveals: Reveals): Ink | undefined {
   if (isMovedAway(style) && !reveals.isSlide(element) && !reveals.canOpen(element, style)) return undefined;
   const ink = inherit(outer, style, element);
-  const isClosed = isShut(element, style);
+  const isClosed = isShut(element, style, outerStyle);
   const isFaded =
     (outer.opacity >= LEAST_OPACITY && ink.opacity < LEAST_OPACITY) || (outer.isVisible && !ink.isVisible);
   if (!isClosed && !isFaded) return ink;
@@ -55,7 +62,9 @@ export function markHidden(page: Page, { styleSheets, readsNoscript = false }: V
   const held = survey(page, readsNoscript);
   const reveals = new Reveals(page, cascade, held);
   const pageInk = new Ink();
+  if (page.elements.some(asksForDarkTheme)) pageInk.color = pageInk.background = undefined;
   if (cascade.isPartial) pageInk.color = undefined;
+  const styles: (Style | undefined)[] = new Array(page.elements.length);
   const inks: (Ink | undefined)[] = new Array(page.elements.length);
   for (const element of page.elements) {
     const { parent, index } = element;
@@ -64,13 +73,15 @@ export function markHidden(page: Page, { styleSheets, readsNoscript = false }: V
     if (element.isHidden || !held.text[index] || !outer) continue;
 
     const style = cascade.styleOf(element, outer.variables) ?? NO_STYLE;
-    const ink = inkInside(element, style, outer, reveals);
+    const ink = inkInside(element, style, styles[parent?.index ?? 0] ?? NO_STYLE, outer, reveals);
     element.isHidden = !ink;
     if (!ink) continue;
 
     const isIllegible = !isLegible(ink);
     for (const child of element.children) {
-      if (child.tag === undefined) child.isHidden = isIllegible && child.size > 0;
+      if (child.tag !== undefined) continue;
+      child.isHidden = isIllegible && child.size > 0;
+      child.keepsLines = ink.keepsLines;
     }
     const mayHaveBackground =
       cascade.isPartial && attribute(element, 'class') !== undefined && !style.has('background-color');
@@ -78,5 +89,6 @@ export function markHidden(page: Page, { styleSheets, readsNoscript = false }: V
       held.pictures[index] && element !== page.body && /relative|absolute/.test(style.get('position') ?? '');
     if (mayHaveBackground || mayLieOnPicture) ink.background = undefined;
     inks[index] = ink;
+    styles[index] = style;
   }
 }

@@ -13,7 +13,15 @@ export function snapshot(window: DomWindow, maxChars: number): string {
   const SKIPPED = /^(?:style|link|script|template|noscript|noembed|noframes|textarea|xmp|plaintext)$/;
   const VOID = /^(?:area|base|br|col|embed|hr|img|input|meta|source|track|wbr)$/;
   const CLOSES_PARAGRAPH = 'div,p,ul,ol,dl,li,pre,table,section,article,blockquote,figure,h1,h2,h3,h4,h5,h6,hr';
-  const INHERITED = ['visibility', 'color', '-webkit-text-fill-color', 'font-size', 'text-indent', 'color-scheme'];
+  const INHERITED = [
+    'visibility',
+    'color',
+    '-webkit-text-fill-color',
+    'font-size',
+    'text-indent',
+    'color-scheme',
+    'white-space',
+  ];
   const DEFAULTS = Object.entries({
     opacity: '1',
     filter: 'none',

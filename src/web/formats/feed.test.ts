@@ -36,6 +36,13 @@ it('reads Atom', () => {
   expect(content).toBe('News\n\nA swarm\n\n2024-03-01 · The keeper · https://site.test/1\n\n1 < 2');
 });
 
+it('reads a description that stands in a media group', () => {
+  const entry = '<title>Swarm</title><media:group><media:description>Filmed in May</media:description></media:group>';
+  expect(readFeed(`<feed><entry>${entry}</entry></feed>`, { url, format: 'text' })?.content).toBe(
+    'Swarm\n\nFilmed in May',
+  );
+});
+
 it('keeps what came before endless nesting', () => {
   expect(readFeed(`<feed><title>News</title>${'<a>'.repeat(500_000)}`, { url, format: 'text' }).content).toBe('News');
 });

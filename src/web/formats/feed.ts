@@ -47,7 +47,7 @@ function parseFeed(xml: string): { feed: Fields; entries: Fields[] } {
       },
       onclosetag(_name, isImplied) {
         const element = open.pop();
-        const owner = open.at(-1)?.fields;
+        const owner = open.at(open.at(-1)?.name === 'media:group' ? -2 : -1)?.fields;
         if (!element || !owner || element.fields || owner.get(element.name)) return;
         const { name, attributes, start } = element;
         owner.set(name, fieldValue(name, attributes, isImplied ? '' : xml.slice(start, parser.startIndex)));
@@ -59,9 +59,10 @@ function parseFeed(xml: string): { feed: Fields; entries: Fields[] } {
   return { feed, entries };
 }
 
-/** Reads RSS or Atom. The HTML in its entries loses its hidden text, as a page's does. */
-export function readFeed(xml: string, { url, format }: { url: string; format: Format }): Content {
+/** Reads RSS or Atom. The HTML in its entries loses its hidden text, as a page's does. Undefined for XML that is no feed. */
+export function readFeed(xml: string, { url, format }: { url: string; format: Format }): Content | undefined {
   const { feed, entries } = parseFeed(xml);
+  if (entries.length === 0 && !feed.has('title')) return undefined;
   const hidden: string[] = [];
 
   function visible(fields: Fields, names: string, as: Format, base = url): string {
@@ -82,7 +83,7 @@ export function readFeed(xml: string, { url, format }: { url: string; format: Fo
     return [
       heading('##', line(entry, 'title') || 'Untitled'),
       details.filter(Boolean).join(' · '),
-      visible(entry, 'content:encoded content description summary', format, link),
+      visible(entry, 'content:encoded content description summary media:description', format, link),
     ];
   }
 

@@ -11,6 +11,7 @@ const PROLOGUE = /\s*(?:<\?[^>]*>|<!--[\s\S]*?-->)/y;
 const FEED_ROOT = /^<(rss|feed|rdf:RDF)[\s>]/i;
 const HTML_ROOT = /^<(!doctype\s+html|html|head|body)[\s>]/i;
 const HTML_TAG = /<(html|head|body|title|meta|script|style|div|span|p|h[1-6]|a|br|table|ul|article|main)[\s/>]/i;
+const PAGE_EXTENSION = /^(?:[sx]?html?|php|aspx?|jsp|cgi|cfm|do|\d+)$/;
 const VAGUE_TYPE = /^$|octet-stream|download|unknown|^\*/;
 
 function essence(contentType: string): string {
@@ -65,7 +66,8 @@ export function textKind(text: string, contentType: string, url: string): TextKi
     isVague || /plain|excel/.test(type) ? /\.(\w+)$/.exec(new URL(url).pathname)?.[1]?.toLowerCase() : '';
   if (/csv|comma-separated/.test(type) || extension === 'csv') return 'csv';
   if (type.includes('tab-separated') || extension === 'tsv') return 'tsv';
-  if (type.includes('markdown') || extension === 'md' || extension === 'txt') return 'text';
+  // Source code and Markdown hold tags too.
+  if (type.includes('markdown') || (extension && !PAGE_EXTENSION.test(extension))) return 'text';
   if (isVague) return HTML_TAG.test(start) ? 'html' : 'text';
   return start.startsWith('<') && !type.includes('xml') && HTML_TAG.test(start) ? 'html' : 'text';
 }

@@ -40,6 +40,8 @@ export type Reading = Document | { styleSheetUrls: string[] };
 const STUB_CHARS = 300;
 /** Several times what a page needs for the content that is kept of it. Parsing millions would take a minute. */
 const MAX_MARKS = 250_000;
+/** XHTML's `<script/>` is whole. Read as HTML, it would take in the rest of the page. */
+const EMPTY_ELEMENT = /<(?!br\b)([a-z][a-z\d]*)(\s[^<>]*)?\/>/g;
 
 /** The text before the first `mark` that is one too many. */
 function abridge(text: string, mark: string): string {
@@ -56,14 +58,15 @@ function documentOf(read: Content, originalLength: number, { maxChars }: Documen
 }
 
 function readPage(source: string, request: DocumentRequest): Reading {
-  const html = abridge(source, '<');
-  const { url, format, schema, styleSheets } = request;
+  const { url, format, schema, styleSheets, contentType } = request;
+  const kept = abridge(source, '<');
+  const html = /xhtml\+xml/i.test(contentType) ? kept.replace(EMPTY_ELEMENT, '<$1$2></$1>') : kept;
   const styleSheetUrls = styleSheets ? [] : linkedStyleSheets(html, url);
   if (styleSheetUrls.length > 0) return { styleSheetUrls };
   const { isShell, ...read } = readHtml(html, { url, format, styleSheets });
   return {
     ...documentOf(read, source.length, request),
-    isAbridged: html.length < source.length,
+    isAbridged: kept.length < source.length,
     fields: schema && findFields(html, { url, fields: schema, styleSheets }),
     html: { isShell, refresh: read.content.length < STUB_CHARS ? refreshTarget(html) : undefined },
   };
@@ -86,6 +89,8 @@ export async function readDocument(request: DocumentRequest): Promise<Result<Rea
   if (kind === 'json' || kind === 'text') return ok(documentOf(plain(text), text.length, request));
   const kept = abridge(text, kind === 'feed' ? '<' : '\n');
   const read =
-    kind === 'feed' ? readFeed(kept, request) : plain(readCsv(kept, format, kind === 'tsv' ? '\t' : undefined));
+    kind === 'feed'
+      ? (readFeed(kept, request) ?? plain(kept))
+      : plain(readCsv(kept, format, kind === 'tsv' ? '\t' : undefined));
   return ok({ ...documentOf(read, text.length, request), isAbridged: kept.length < text.length });
 }
