@@ -204,3 +204,17 @@ it('never calls an installer safe, whatever stands around it', () => {
   );
   fc.assert(property, { seed: 1, numRuns: 300 });
 });
+
+it('masks secrets that overlap, or that are made of stars', () => {
+  const snippetOf = (script: string) => scan(run('sh', '-c', script)).findings[0]?.snippet;
+  expect(snippetOf('go token=* '.repeat(3))).toBe(`sh -c ${'go token=**** '.repeat(3).trim()}`);
+  expect(snippetOf('go token=q7Lw2Zr9 secret=Zr9Tb4Nc q7Lw2Zr9Tb4Nc')).toBe('go token=**** secret=**** ****');
+});
+
+it("refuses a config that its inputs' defaults would blow up", () => {
+  const config = {
+    inputs: [{ id: 'a', default: 'x'.repeat(1000) }],
+    servers: { a: withEnv({ A: `\${input:a}`.repeat(21) }) },
+  };
+  expect(() => scanMcpConfig(JSON.stringify(config))).toThrow('add more than 20000 characters');
+});

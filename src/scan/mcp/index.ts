@@ -34,6 +34,17 @@ function select(hits: readonly Hit[], server: string, whitelist: ReadonlySet<str
   return [...selected.values()];
 }
 
+/** Masks in one pass, so that overlapping secrets leave no part behind and a mask is never masked again. */
+function masked(text: string, secrets: readonly string[]): string {
+  const hidden = new Uint8Array(text.length);
+  for (const secret of secrets) {
+    for (let at = text.indexOf(secret); at >= 0; at = text.indexOf(secret, at + secret.length)) {
+      hidden.fill(1, at, at + secret.length);
+    }
+  }
+  return text.replace(/[\s\S]/g, (unit, at: number) => (hidden[at] ? (hidden[at - 1] ? '' : '****') : unit));
+}
+
 /** Quotes a text on one line. Secrets are masked before it is cut, so that no half of one is left. */
 function quoterOf(hits: readonly Hit[]): (text: string) => string {
   const secrets = [...new Set(hits.flatMap(({ secret }) => secret ?? []))].sort((a, b) => b.length - a.length);
@@ -41,8 +52,8 @@ function quoterOf(hits: readonly Hit[]): (text: string) => string {
   return (text) => {
     const start = cut(text, room);
     // A weak password can look like a placeholder: it is not reported, but it is not shown either.
-    const masked = [...secrets, ...secretSlots(start)].reduce((rest, secret) => rest.replaceAll(secret, '****'), start);
-    return oneLine(stripTerminalEscapes(masked).replace(/\p{Cf}/gu, ''), SNIPPET_CHARS);
+    const safe = masked(start, [...secrets, ...secretSlots(start)]);
+    return oneLine(stripTerminalEscapes(safe).replace(/\p{Cf}/gu, ''), SNIPPET_CHARS);
   };
 }
 
@@ -53,10 +64,7 @@ export function tryScanMcpConfig(
 ): Result<McpScanResult> {
   const read = readLaunches(text);
   if (!read.ok) return read;
-  const { launches, inputs } = read.value;
-  const defaults = new Map(
-    inputs.flatMap(({ name, fields }) => (typeof fields.default === 'string' ? [[name, fields.default] as const] : [])),
-  );
+  const { launches, inputs, defaults } = read.value;
   const checked = [
     ...launches.map((launch) => ({ name: launch.name, launch, all: checkServer(launch, defaults) })),
     ...inputs.map((input) => ({ name: input.name, launch: undefined, all: checkInput(input) })),

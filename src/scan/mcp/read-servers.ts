@@ -11,12 +11,26 @@ export type McpServer = { name: string; disabled: boolean } & (
 /** These bound the time that a scan takes. The rest of a file may be far longer. */
 const MAX_SERVERS = 1000;
 const MAX_SERVER_CHARS = 500_000;
+const MAX_DEFAULT_CHARS = 20_000;
 
 const recordOf = (settings: readonly Setting[]): Record<string, string> =>
   Object.fromEntries(settings.map(({ name, text }) => [name, text]));
 
+interface Launches {
+  launches: Launch[];
+  inputs: Entry[];
+  /** The default of each of VS Code's inputs that has one. */
+  defaults: ReadonlyMap<string, string>;
+}
+
+/** How much longer a text gets once each input's default stands in place of its name. */
+function growthOf(text: string, defaults: Launches['defaults']): number {
+  const references = [...text.matchAll(/\$\{input:([^{}]{1,200})\}/g)];
+  return references.reduce((sum, [, id = '']) => sum + (defaults.get(id)?.length ?? 0), 0);
+}
+
 /** Fails for a text that is no MCP config at all, so that the wrong file is never called safe. */
-export function readLaunches(text: string): Result<{ launches: Launch[]; inputs: Entry[] }> {
+export function readLaunches(text: string): Result<Launches> {
   const config = readConfig(text);
   if (!config.ok) return config;
   const { misshapen } = config.value;
@@ -40,7 +54,18 @@ export function readLaunches(text: string): Result<{ launches: Launch[]; inputs:
     if (!launch.ok) return launch;
     launches.push(launch.value);
   }
-  return ok({ launches, inputs: config.value.inputs });
+  const { inputs } = config.value;
+  const defaults = new Map(
+    inputs.flatMap(({ name, fields }) => (typeof fields.default === 'string' ? [[name, fields.default] as const] : [])),
+  );
+  const words = launches.flatMap(({ argv, env, headers }) => [...argv, ...env, ...headers]);
+  if (words.reduce((sum, word) => sum + growthOf(word.text, defaults), 0) > MAX_DEFAULT_CHARS) {
+    return fail(
+      'validation',
+      `The defaults of the config's inputs add more than ${MAX_DEFAULT_CHARS} characters to its servers.`,
+    );
+  }
+  return ok({ launches, inputs, defaults });
 }
 
 /** Undefined for a server that its client starts in a way of its own, as for an extension. */
