@@ -76,6 +76,14 @@ describe('web_request', () => {
 });
 
 describe('analyze_headers', () => {
+  it('refuses more headers than a browser would take', async () => {
+    const { app } = await startTestServer();
+    const headers = { 'set-cookie': Array(3).fill('a=b, '.repeat(20_000)) };
+    expect(await app.gate.call('analyze_headers', { url: 'https://site.example', headers })).toMatchObject({
+      error: { type: 'validation', message: expect.stringContaining('at most 262144') },
+    });
+  });
+
   it('fetches the URL, and finds CORS that admits any origin', async () => {
     const site = await startSite();
     const grade = await (await reviewer(site.host))('analyze_headers', { url: site.url });

@@ -65,3 +65,8 @@ it("finds the usual clients' configs, and goes on past one that it cannot read",
   });
   expect(await testCli().run(['scan'])).toMatchObject({ code: 0, stdout: expect.stringContaining('No MCP server') });
 });
+
+it('takes no setting from the folder that it scans', async () => {
+  const { run } = cliWith({ '.mcp.json': plain, '.env': 'POSTERN_RULES=[{"tool":"*","decision":"deny"}]' });
+  for (const args of [['scan'], ['scan', '.mcp.json']]) expect(await run(args)).toMatchObject({ code: 0 });
+});

@@ -18,14 +18,21 @@ interface Flags {
 
 type Scanned = ClientConfig & ({ result: McpScanResult } | { error: { type: string; message: string } });
 
+/** The folder may be a stranger's, whose `.env` could name a database to connect to. */
+const OPEN = { dotenv: false };
+
 async function scanFile(terminal: Terminal, file: string, { json, ...options }: Flags): Promise<ExitCode> {
   const config = await readInput(terminal, file);
-  return withApp(terminal, async ({ gate }) => {
-    const result = await gate.call('scan_mcp', { config, ...options });
-    const format = (value: McpScanResult): string => formatScan(file === '-' ? 'Standard input' : file, value);
-    printResult(terminal, result, { json, format });
-    return result.ok && (result.value as unknown as McpScanResult).safeToSpawn ? 0 : 1;
-  });
+  return withApp(
+    terminal,
+    async ({ gate }) => {
+      const result = await gate.call('scan_mcp', { config, ...options });
+      const format = (value: McpScanResult): string => formatScan(file === '-' ? 'Standard input' : file, value);
+      printResult(terminal, result, { json, format });
+      return result.ok && (result.value as unknown as McpScanResult).safeToSpawn ? 0 : 1;
+    },
+    OPEN,
+  );
 }
 
 /** Undefined for a client's settings that say nothing of MCP. */
@@ -55,17 +62,21 @@ function formatClients(files: readonly Scanned[]): string {
 }
 
 function scanClients(terminal: Terminal, flags: Flags): Promise<ExitCode> {
-  return withApp(terminal, async ({ gate }) => {
-    const files: Scanned[] = [];
-    for (const found of findClientConfigs(terminal)) {
-      const scanned = await scanClient(gate, found, flags);
-      if (scanned) files.push(scanned);
-    }
-    const safeToSpawn = files.every((file) => 'result' in file && file.result.safeToSpawn);
-    if (flags.json) printJson(terminal, { safeToSpawn, files });
-    else terminal.stdout.write(formatClients(files));
-    return safeToSpawn ? 0 : 1;
-  });
+  return withApp(
+    terminal,
+    async ({ gate }) => {
+      const files: Scanned[] = [];
+      for (const found of findClientConfigs(terminal)) {
+        const scanned = await scanClient(gate, found, flags);
+        if (scanned) files.push(scanned);
+      }
+      const safeToSpawn = files.every((file) => 'result' in file && file.result.safeToSpawn);
+      if (flags.json) printJson(terminal, { safeToSpawn, files });
+      else terminal.stdout.write(formatClients(files));
+      return safeToSpawn ? 0 : 1;
+    },
+    OPEN,
+  );
 }
 
 export function addScan(program: Command, run: Run): void {

@@ -4,6 +4,8 @@ import { defineTool, type Tool } from '../../gate/tool.ts';
 import { describeJudgement } from '../../scan/headers/describe.ts';
 import type { Settings } from '../../settings/schema.ts';
 
+/** Browsers refuse a response with more, and the time to grade them grows with their size. */
+const MAX_HEADER_CHARS = 256 * 1024;
 const headerValue = z.string().max(128 * 1024);
 
 export function analyzeHeadersTool(settings: Settings): Tool {
@@ -20,6 +22,10 @@ export function analyzeHeadersTool(settings: Settings): Tool {
       url: textArgument(8192).describe('An http or https URL'),
       headers: z
         .record(z.string().max(200), z.union([headerValue, z.array(headerValue).max(200)]))
+        .refine(
+          (headers) => JSON.stringify(headers).length <= MAX_HEADER_CHARS,
+          `must hold at most ${MAX_HEADER_CHARS} characters`,
+        )
         .optional()
         .describe('Response headers to grade with no request. Leave out to have the URL fetched'),
     }),

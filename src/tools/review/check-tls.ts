@@ -2,14 +2,11 @@ import { z } from 'zod';
 import { defineTool, type Tool } from '../../gate/tool.ts';
 import { explain } from '../../scan/report/finding.ts';
 import { proxyOf, type Settings } from '../../settings/schema.ts';
-import { type HostEntry, parseHostEntry } from '../../web/host-list.ts';
+import type { HostEntry } from '../../web/host-list.ts';
 import { checkScope } from '../../web/scope.ts';
 import { TLS_ADVICE } from '../../web/tls-advice.ts';
 import { tlsFaults } from '../../web/tls-faults.ts';
-
-function entryOf(text: string): HostEntry | undefined {
-  return parseHostEntry(text) ?? parseHostEntry(`[${text}]`);
-}
+import { parsePlainHost } from '../probes/arguments.ts';
 
 export function checkTlsTool(settings: Settings): Tool {
   return defineTool({
@@ -25,12 +22,12 @@ export function checkTlsTool(settings: Settings): Tool {
       host: z
         .string()
         .max(300)
-        .refine((text) => entryOf(text) !== undefined, 'must be a host name or an address, not a URL'),
+        .refine((text) => parsePlainHost(text) !== undefined, 'must be a host name or an address, not a URL'),
       port: z.int().min(1).max(65_535).optional().describe('Default: 443'),
     }),
 
     async run(args, { signal, relay, progress }) {
-      const entry = entryOf(args.host) as HostEntry;
+      const entry = parsePlainHost(args.host) as HostEntry;
       const port = args.port ?? entry.port ?? 443;
       const target = await checkScope(settings.scope, { host: entry.host, port });
       if (!target.ok) return relay(target);

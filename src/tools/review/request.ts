@@ -30,5 +30,7 @@ export async function requestSite(
   const { type, message } = response.error;
   if (type === 'timeout')
     return fail(type, `The site did not answer within ${describeDuration(timeoutMs)}. Try again.`);
-  return type === 'authorization' ? fail(type, `${message} A site of their own belongs in POSTERN_SCOPE.`) : response;
+  return type === 'authorization'
+    ? fail(type, `${message} A site that the operator owns can go in POSTERN_SCOPE instead.`)
+    : response;
 }
