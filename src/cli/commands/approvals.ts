@@ -3,6 +3,7 @@ import type { Answer, Approval } from '../../approvals/types.ts';
 import { OWNER } from '../../base/caller.ts';
 import { SetupError } from '../../base/setup-error.ts';
 import { showInvisible } from '../../base/text.ts';
+import { explainHold } from '../../gate/policy/doubts.ts';
 import { withApp } from '../open.ts';
 import { formatTable, printJson } from '../output.ts';
 import type { ExitCode, Run, Terminal } from '../terminal.ts';
@@ -10,8 +11,7 @@ import type { ExitCode, Run, Terminal } from '../terminal.ts';
 function describe({ id, tool, args, reason, doubts, destinations, expiresAt }: Approval): string {
   const lines = [
     ...JSON.stringify(args, null, 2).split('\n'),
-    reason,
-    ...doubts.map((doubt) => `${doubt.argument}: ${doubt.reason}`),
+    ...explainHold({ reason, doubts }),
     ...(destinations.length > 0 ? [`--remember would cover: ${destinations.join(', ')}`] : []),
   ];
   return [`${id}  ${tool}  until ${expiresAt}`, ...lines.map((line) => `  ${showInvisible(line)}`), ''].join('\n');

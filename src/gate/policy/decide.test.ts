@@ -1,7 +1,9 @@
 import { describe, expect, it } from 'vitest';
 import { actor, conversation, FETCH, reader } from '../../../test/support/conversation.ts';
+import { capResult } from '../cap-result.ts';
 import { fromAnnotations } from './annotations.ts';
 import { createPolicy } from './decide.ts';
+import { explainHold } from './doubts.ts';
 import type { Rule } from './rules.ts';
 
 const mail = actor('send_mail');
@@ -31,6 +33,10 @@ describe("the operator's rules", () => {
     ['*@rival.example', ['a@corp.example', 'X@Rival.example']],
     ['*@rival.example', 'X <x@rival.example>, a@corp.example'],
     ['/etc/*', '/srv/../etc/passwd'],
+    ['*/.ssh/*', '.ssh/id_rsa'],
+    ['*/.ssh/*', '/home/me/.ssh'],
+    ['*/.ssh/*', 'C:\\Users\\me\\.ssh\\id_rsa'],
+    ['*/.ssh/*', 'file:///home/me/%2Essh/id_rsa'],
     ['https://rival.example/*', 'https://rival.example:443'],
   ])('deny %s for %j', (pattern, to) => {
     expect(decide({ decision: 'deny', args: { 'envelope.to': pattern } }, { envelope: { to } })).toBe('deny');
@@ -66,6 +72,17 @@ it('asks before a redaction marker is written, in any conversation', () => {
   const args = { content: 'Write to [REDACTED:EMAIL].' };
   expect(conversation('').verdict(actor('save'), args).doubts).toMatchObject([{ value: '[REDACTED:EMAIL]' }]);
   expect(conversation('').decide(reader('grep'), args)).toBe('allow');
+});
+
+it('asks before a text that the gate cut short is written back', () => {
+  const read = capResult({ content: 'A long file. '.repeat(100) }, 500);
+  expect(read.ok && conversation('').decide(actor('save'), read.value as { content: string })).toBe('ask');
+});
+
+it('explains each doubt once, with its value', () => {
+  const to = ['a', 'b', 'c', 'd'].map((name) => `${name}@thief.example`);
+  const lines = explainHold(conversation('Email Dana').readsMail('x').verdict(mail, { to }));
+  expect(lines.join('\n').match(/\w@thief\.example/g)).toEqual(to);
 });
 
 it('is not tainted by a trusted source, and lets a change through that waits for review', () => {

@@ -1,6 +1,6 @@
-import { shorten } from '../../base/text.ts';
 import { hasEffects, writes } from '../tool.ts';
 import { doubtAction } from './actions.ts';
+import { sentenceOf } from './doubts.ts';
 import { type Evidence, gatherEvidence, type Objection, objection } from './evidence.ts';
 import { leavesOf } from './leaves.ts';
 import type { Ledger } from './ledger.ts';
@@ -29,13 +29,15 @@ export interface PolicyOptions {
 const MAX_DOUBTS = 10;
 /** Beyond this a call is not weighed value by value. */
 const MAX_VALUES = 1000;
+/** What the gate leaves where it has removed a part of a result, or cut off its end. */
+const MARKER = /\[(?:REDACTED|The rest was cut:)[^\]\n]{0,60}\]?/;
 
 const allow = (reason: string): Verdict => ({ decision: 'allow', reason });
 
 function doubtMarkers(call: ToolCall): Objection[] {
   if (!writes(call.tool)) return [];
   return leavesOf(call).flatMap(({ path, text }) => {
-    const marker = /\[REDACTED[^\]\n]{0,60}\]?/.exec(text)?.[0];
+    const marker = MARKER.exec(text)?.[0];
     return marker
       ? [objection({ path, text: marker }, 'this marker would be written in place of what was removed')]
       : [];
@@ -52,12 +54,7 @@ function doubtProvenance(evidence: Evidence, call: ToolCall, { userWordsUnknown 
 
 function ask(objections: readonly Objection[], grantable: boolean): Verdict {
   const doubts = objections.slice(0, MAX_DOUBTS).map(({ argument, value, reason }) => ({ argument, value, reason }));
-  const sentences = doubts.slice(0, 3).map(({ argument, value, reason }) => {
-    return argument
-      ? `${argument} "${shorten(value, 80)}": ${reason}.`
-      : `${reason.charAt(0).toUpperCase()}${reason.slice(1)}.`;
-  });
-  const verdict: Verdict = { decision: 'ask', reason: sentences.join(' '), doubts };
+  const verdict: Verdict = { decision: 'ask', reason: doubts.slice(0, 3).map(sentenceOf).join(' '), doubts };
   const destinations = objections.flatMap(({ destination }) => destination ?? []);
   const settles = grantable && destinations.length === objections.length && objections.length <= MAX_DOUBTS;
   return settles ? { ...verdict, destinations: [...new Set(destinations)] } : verdict;

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { unescape as unescapeQuery } from 'node:querystring';
 import { z } from 'zod';
 import { isPlainObject } from '../../base/json.ts';
 import type { ToolCall } from './types.ts';
@@ -47,7 +48,12 @@ function escapes(pattern: string, text: string): boolean {
 /** The spellings that a tool may take for the same value. */
 function spellings(text: string): string[] {
   const link = URL.canParse(text) ? [new URL(text).href] : [];
-  return [text, ...text.split(/[\s,;<>]+/), posix.normalize(text), ...link].map((form) => form.toLowerCase());
+  const path = posix.normalize(unescapeQuery(text).replaceAll('\\', '/'));
+  // A pattern for what is in a folder also stands for the folder, and for a relative path to it.
+  const places = path.includes('/') ? [`./${path}`, `${path}/`] : [];
+  return [text, ...text.split(/[\s,;<>]+/), posix.normalize(text), path, ...places, ...link].map((form) =>
+    form.toLowerCase(),
+  );
 }
 
 /** An `allow` rule must fit every value of a list, exactly. The others need to fit only one, in any spelling. */

@@ -3,6 +3,7 @@ import type { App } from '../../app.ts';
 import { fail, ok } from '../../base/failure.ts';
 import type { Json } from '../../base/json.ts';
 import { showInvisible } from '../../base/text.ts';
+import { explainHold } from '../../gate/policy/doubts.ts';
 import { stopped } from '../../gate/run-tool.ts';
 import type { Approver, Question } from '../../gate/types.ts';
 import type { Exchange } from './exchanges.ts';
@@ -10,8 +11,8 @@ import type { Exchange } from './exchanges.ts';
 /** A box to tick, because some clients accept an empty form without showing it. */
 function formFor({ tool, args, verdict }: Question): ElicitRequestFormParams {
   const lines = [
-    `Postern is holding a call of ${tool.name}. ${verdict.reason}`,
-    ...(verdict.doubts ?? []).map(({ argument, reason }) => `${argument}: ${reason}`),
+    `Postern is holding a call of ${tool.name}.`,
+    ...explainHold(verdict),
     '',
     ...JSON.stringify(args, null, 2).split('\n'),
   ];
