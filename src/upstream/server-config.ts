@@ -17,7 +17,15 @@ export interface ConfigSource {
 /** A server of the config: how to reach it, or why it must not be started. */
 export type PlannedServer = { name: string } & Result<ServerSpec>;
 
-function plan(server: McpServer, folder: string, { env, scan }: ConfigSource): Result<ServerSpec> {
+/** A secret that a variable puts into a URL or an argument is not one in plain text. */
+function optionsFor(written: McpServer, options: McpScanOptions): McpScanOptions {
+  const scan = tryScanMcpConfig(JSON.stringify(written));
+  if (!scan.ok || scan.value.findings.some(({ pattern }) => pattern === 'plaintext_secret')) return options;
+  return { ...options, whitelist: [...(options.whitelist ?? []), 'plaintext_secret'] };
+}
+
+function plan(server: McpServer, folder: string, { env, scan: options }: ConfigSource): Result<ServerSpec> {
+  const scan = optionsFor(server, options);
   const expand = (text: string): string => expandVariables(text, env);
   const expandAll = (values: Record<string, string>) =>
     Object.fromEntries(Object.entries(values).map(([key, value]) => [key, expand(value)]));
