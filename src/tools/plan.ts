@@ -8,7 +8,9 @@ export const planSchema = z.strictObject({
     .array(
       z.strictObject({
         tool: textArgument(128),
-        target: textArgument(300).optional().describe('The URL or host, for a tool that takes one'),
+        target: textArgument(300)
+          .optional()
+          .describe('The URL or host, for a tool that takes one. With a port, the step may use only that port'),
         purpose: textArgument(200),
       }),
     )
