@@ -199,6 +199,7 @@ it('describes every route and tool in OpenAPI', async () => {
   const undescribed = [...describedRoutes(createHttpApp(app).routes)].filter(([, { summary }]) => !summary);
   expect(undescribed).toEqual([]);
   const { paths } = await owner.get('/api/openapi.json');
+  expect(Object.keys(paths['/auth/link'].get.responses)).toEqual(['302', 'default']);
   expect(paths['/chat'].post.requestBody.content['application/json'].schema.required).toEqual(['message']);
   expect(paths['/api/conversations/{id}'].patch.parameters).toMatchObject([{ name: 'id', in: 'path' }]);
   expect(paths['/api/tools/fetch'].post.responses[200].content['application/json'].schema.required).toContain(

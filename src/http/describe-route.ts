@@ -10,6 +10,8 @@ export interface RouteDescription {
   body?: z.ZodType;
   /** The JSON of a success, or its media type where it is not JSON. Left out, a success is 204. */
   returns?: z.ZodType | `${string}/${string}`;
+  /** A success is 302, and has no body. */
+  redirects?: boolean;
   /** The query's parameters, each with its meaning. */
   query?: Record<string, string>;
   /** Needs no login. */

@@ -18,7 +18,8 @@ function toSchema(schema: z.ZodType): object {
   return rest;
 }
 
-function success({ returns }: RouteDescription): object {
+function success({ returns, redirects }: RouteDescription): object {
+  if (redirects) return { 302: { description: 'Sends the browser on to the web chat' } };
   if (returns === undefined) return { 204: { description: 'Done' } };
   const content = typeof returns === 'string' ? { [returns]: {} } : asJson(toSchema(returns));
   return { 200: { description: 'Success', content } };

@@ -25,6 +25,7 @@ const signUpBody = z.strictObject({ name: nameField, email: emailField, password
 const resetBody = z.strictObject({ token: secretField, password: newPasswordField });
 
 const open = true;
+const redirects = true;
 const tooLarge = fail('validation', 'The body is larger than 8 KB. Send less.', { status: 413 });
 
 /** Sets the redirect's cookies, and returns its URL. */
@@ -62,7 +63,7 @@ export function authRoutes(app: App): Hono<Env> {
     )
     .get(
       LINK_PATH,
-      about('Exchange a one-time link for a login cookie', { open, query: { token: 'From the link' } }),
+      about('Exchange a one-time link for a login cookie', { open, redirects, query: { token: 'From the link' } }),
       async (c) => {
         // A HEAD request, as link checkers send, must not use the link up.
         if (c.req.method === 'HEAD') return c.body(null, 204);
@@ -91,8 +92,13 @@ export function authRoutes(app: App): Hono<Env> {
       jsonBody(z.strictObject({ invitation })),
       async (c) => c.json({ url: withCookies(c, await (await github()).start(c.req.valid('json').invitation)) }),
     )
-    .get(GITHUB_CALLBACK, about('Where GitHub sends the browser back to', { open }), needsGitHub(app), async (c) => {
-      const answer = await (await github()).finish(new URL(c.req.url).search, c.req.header('cookie') ?? '');
-      return c.redirect(withCookies(c, answer));
-    });
+    .get(
+      GITHUB_CALLBACK,
+      about('Where GitHub sends the browser back to', { open, redirects }),
+      needsGitHub(app),
+      async (c) => {
+        const answer = await (await github()).finish(new URL(c.req.url).search, c.req.header('cookie') ?? '');
+        return c.redirect(withCookies(c, answer));
+      },
+    );
 }
