@@ -1,8 +1,14 @@
+import { Tooltip } from 'radix-ui';
 import { renderToStaticMarkup } from 'react-dom/server';
 import { expect, it } from 'vitest';
 import { Markdown } from './markdown.tsx';
 
-const html = (text: string) => renderToStaticMarkup(<Markdown text={text} />);
+const html = (text: string) =>
+  renderToStaticMarkup(
+    <Tooltip.Provider>
+      <Markdown text={text} />
+    </Tooltip.Provider>,
+  );
 
 it('shows HTML as text', () => {
   expect(html('<img src=x onerror=alert(1)> <b>hi</b>')).toContain('&lt;img src=x onerror=alert(1)&gt; &lt;b&gt;');
@@ -34,4 +40,36 @@ it('highlights the markers of the sanitizer, but not inside code', () => {
 
 it('breaks a line in a table cell', () => {
   expect(html('| a |\n|---|\n| one<br>two |')).toMatch(/<td>one<br\/>\s*two<\/td>/);
+});
+
+it('keeps the lines of a verse', () => {
+  expect(html('Roses are red\nViolets are blue')).toMatch(/red<br\/>\s*Violets/);
+});
+
+const formulasIn = (text: string) =>
+  [...html(text).matchAll(/class="formula (\w+)" dir="ltr"><span><\/span>([^<]*)/g)].map((found) => found.slice(1));
+
+it.each([
+  ['inline', '$a_1 * b_2 * c$'],
+  ['inline', String.raw`\(\{x\}\)`],
+  ['display', '$$\na\n=\n- b\n$$'],
+  ['display', String.raw`\[ x^2 \]`],
+])('finds the %s formula in %j, which Markdown leaves alone', (kind, source) => {
+  expect(formulasIn(`So ${source}, then.`)).toEqual([[kind, source]]);
+});
+
+it('does not end a table cell inside a formula', () => {
+  expect(formulasIn('| a |\n|---|\n| $|x|$ |')).toEqual([['inline', '$|x|$']]);
+});
+
+it.each([
+  ['From $5 to $10, or $5-$10', 'From $5 to $10, or $5-$10'],
+  ['$HOME/$USER', '$HOME/$USER'],
+  [String.raw`See \[1\]`, 'See [1]'],
+  ['`$a$`', '<code>$a$</code>'],
+  ['- ```\n  $$\n  \\(a\\)\n  $$\n  ```', '<code>$$\n\\(a\\)\n$$</code>'],
+  ['https://example.com/$a$/b', 'href="https://example.com/$a$/b"'],
+  ['`\uE0000\uE001 $a$`', '<code>\uE0000\uE001 $a$</code>'],
+])('finds none in %j', (text, shown) => {
+  expect([formulasIn(text), html(text)]).toEqual([[], expect.stringContaining(shown)]);
 });

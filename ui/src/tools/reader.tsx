@@ -20,7 +20,7 @@ export function Reader({ text, markdown, heading }: { text: string; markdown?: b
       <div className="reader-text" tabIndex={0}>
         {text === '' && <p className="hint">No readable text.</p>}
         {markdown ? (
-          <Markdown text={shown} />
+          <Markdown text={shown} quoted />
         ) : (
           <p className="plain" dir="auto">
             <MarkedText text={shown} />
