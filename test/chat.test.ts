@@ -217,6 +217,13 @@ describe('a reply', () => {
     expect(chunks).toContainEqual({ type: 'error', errorText: expect.stringContaining(words) });
   });
 
+  it('does not leave two turns of the user in a row when it fails', async () => {
+    const { owner, model } = await startTestServer();
+    model.script({ status: 401 });
+    await owner.chat('Still there?', { conversationId: (await owner.chat('Hello')).conversationId });
+    expect(model.requests[1]?.messages.slice(1)).toEqual([{ role: 'user', content: 'Hello\n\nStill there?' }]);
+  });
+
   it('keeps its text when the stream breaks', async () => {
     const { owner, model } = await startTestServer();
     model.script({ text: 'So far', drop: true });

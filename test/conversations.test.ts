@@ -83,11 +83,14 @@ describe('an attachment', () => {
     }
   });
 
-  it('that cannot be read gets an error that says why', async () => {
+  it('that cannot be read gets an error that says why, also on regenerating', async () => {
     const { owner } = await startTestServer();
     const image = { name: 'photo.png', data: Buffer.from('\x89PNG\r\n\x1a\n\0\0\0\0', 'latin1').toString('base64') };
-    const { chunks } = await owner.chat('What is this?', { attachments: [image] });
-    expect(chunks.find(({ type }) => type === 'tool-output-error')?.errorText).toMatch(/image/i);
+    const { chunks, conversationId } = await owner.chat('What is this?', { attachments: [image] });
+    const again = await owner.request('POST', `/api/conversations/${conversationId}/regenerate`);
+    for (const reply of [chunks, parseChunks(await again.text())]) {
+      expect(reply.find(({ type }) => type === 'tool-output-error')?.errorText).toMatch(/image/i);
+    }
   });
 });
 

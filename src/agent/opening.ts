@@ -12,7 +12,7 @@ export interface Opening {
   /** The stored messages that stay. Any after them are dropped. */
   earlier: readonly Message[];
   said?: UserMessage;
-  /** Finished calls that are taken over from a dropped reply: the files that were attached. */
+  /** Calls that are taken over from a dropped reply: the files that were attached, read or not. */
   carried: readonly ToolPart[];
   /** Calls that are made before the model is asked. */
   calls: readonly WantedCall[];
@@ -27,7 +27,7 @@ export interface NewMessage extends Pick<UserMessage, 'job'> {
 }
 
 const attachmentsIn = (messages: readonly Message[]): ToolPart[] =>
-  toolPartsOf(messages).filter(({ name, result }) => name === ATTACHMENT_TOOL && result);
+  toolPartsOf(messages).filter(({ name }) => name === ATTACHMENT_TOOL);
 
 function commandCalls(text: string): WantedCall[] {
   const command = parseCommand(text);

@@ -48,10 +48,17 @@ function stepMessages(parts: readonly (TextPart | ToolPart)[], names: ToolNames)
 }
 
 export function buildPrompt(system: string, history: readonly Message[], names: ToolNames): LanguageModelV3Message[] {
-  const messages = history.flatMap((message): LanguageModelV3Message[] => {
-    if (message.role === 'assistant') return message.steps.flatMap((step) => stepMessages(step, names));
+  const prompt: LanguageModelV3Message[] = [{ role: 'system', content: system }];
+  for (const message of history) {
+    if (message.role === 'assistant') {
+      prompt.push(...message.steps.flatMap((step) => stepMessages(step, names)));
+      continue;
+    }
     const text = carriesForeignText(message.command) ? `/${message.command} ${PASTED}` : message.text;
-    return [{ role: 'user', content: [{ type: 'text', text }] }];
-  });
-  return [{ role: 'system', content: system }, ...messages];
+    const last = prompt.at(-1);
+    // A reply that failed leaves nothing between two messages, and many models' templates insist that turns alternate.
+    if (last?.role === 'user') last.content.push({ type: 'text', text: `\n\n${text}` });
+    else prompt.push({ role: 'user', content: [{ type: 'text', text }] });
+  }
+  return prompt;
 }
