@@ -173,6 +173,15 @@ describeInBrowser('accounts in the browser', (open) => {
     expect(sent).toEqual([{ invitation: 'abc' }]);
   });
 
+  it('says that a link has expired, also where guests are let in', async () => {
+    const { url } = await startTestServer({ env: { POSTERN_GUESTS: '1' } });
+    const page = await open(`${url}/auth/link?token=used`);
+
+    await expectText(page.getByRole('main')).toContain('That link was already used or has expired.');
+    await page.getByRole('link', { name: 'Go on as a guest' }).click();
+    await button(page, 'Send').waitFor();
+  });
+
   it('lets a guest chat, warns as their messages run out, and offers to sign in', async () => {
     const { url } = await startTestServer({ env: { POSTERN_GUESTS: '1' } });
     const page = await open(url);

@@ -36,6 +36,27 @@ describeInBrowser('replies in the browser', (open) => {
     await expectAccessible(page);
   });
 
+  it('typesets formulas, and leaves one that is broken or would link as it was written', async () => {
+    const { model, signInLink } = await startTestServer();
+    model.script({ text: String.raw`So \(x^2\) is $$\frac{a}{b}$$ not $\frac{a$ or $\href{/a}{b}$.` });
+    const reply = await ask(await open(await signInLink()), 'Work it out');
+
+    await expect.poll(() => reply.locator('math :is(msup, mfrac)').count()).toBe(2);
+    await expectText(reply).toContain(String.raw`$\frac{a$`);
+    expect(await reply.locator('[href]').count()).toBe(0);
+  });
+
+  it('says when a reply is empty or was cut off, and offers a way on', async () => {
+    const { model, signInLink } = await startTestServer();
+    model.script({ reasoning: 'Hm.' }, { text: 'First of', finish: 'length' }, { text: 'all.' });
+    const reply = await ask(await open(await signInLink()), 'Tell me all');
+
+    await expectText(reply).toContain('The model gave no answer.');
+    await button(reply, 'Try again').click();
+    await button(reply, 'Continue').click();
+    await expectText(reply).toContain('all.');
+  });
+
   it('loads no image and runs no HTML, even without its Content-Security-Policy', async () => {
     const hits: unknown[] = [];
     const outside = await startLocalServer((request, response) => response.end(String(hits.push(request.url))));

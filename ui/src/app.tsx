@@ -2,7 +2,7 @@ import { lazy, Suspense, useMemo } from 'react';
 import { LoadError } from './components/loaded.tsx';
 import { loginRefused } from './lib/api.ts';
 import { route } from './lib/router.tsx';
-import { DOOR_PATHS, SessionContext } from './lib/session.ts';
+import { cameByExpiredLink, DOOR_PATHS, hasLogin, SessionContext } from './lib/session.ts';
 import { useStore } from './lib/store.ts';
 import { useResource } from './lib/use-resource.ts';
 import type { Session } from './lib/wire.ts';
@@ -15,7 +15,9 @@ export function App() {
   const { data, error, reload } = useResource<Session>('/api/session');
   const session = useMemo(() => data && { ...data, refresh: reload }, [data, reload]);
   const { path } = useStore(route);
-  if (useStore(loginRefused) || DOOR_PATHS.includes(path)) {
+  // Where guests are on, the owner would otherwise become one without a word.
+  const turnedAway = data && !hasLogin(data) && cameByExpiredLink();
+  if (useStore(loginRefused) || turnedAway || DOOR_PATHS.includes(path)) {
     return (
       <Suspense>
         <Door />

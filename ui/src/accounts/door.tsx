@@ -4,7 +4,7 @@ import { Form } from '../components/form.tsx';
 import { Notice } from '../components/notice.tsx';
 import { request } from '../lib/api.ts';
 import { Link, route } from '../lib/router.tsx';
-import { DOOR_PATHS } from '../lib/session.ts';
+import { cameByExpiredLink, DOOR_PATHS } from '../lib/session.ts';
 import { useStore } from '../lib/store.ts';
 import { useResource } from '../lib/use-resource.ts';
 import type { SignInOptions } from '../lib/wire.ts';
@@ -26,10 +26,9 @@ async function enter(path: string, body: object): Promise<void> {
 function SignIn({ options }: { options?: SignInOptions }) {
   const [email, setEmail] = useState('');
   const [password, setPassword] = useState('');
-  const expired = new URLSearchParams(location.search).get('link') === 'expired';
   return (
     <Doorstep title="Sign in to Postern">
-      {expired && <Notice tone="warning">That link was already used or has expired.</Notice>}
+      {cameByExpiredLink() && <Notice tone="warning">That link was already used or has expired.</Notice>}
       <GitHubFailure />
       <Form submitLabel="Sign in" onSubmit={() => enter('/auth/sign-in', { email, password })}>
         <EmailField value={email} onValue={setEmail} />

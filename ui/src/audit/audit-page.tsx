@@ -13,6 +13,7 @@ import { useResource } from '../lib/use-resource.ts';
 import type { AuditRecord, AuditVerification } from '../lib/wire.ts';
 import { Page, PageSection } from '../shell/page.tsx';
 import { AuditRow, DECISIONS } from './audit-row.tsx';
+import { withoutStarts } from './without-starts.ts';
 import './audit.css';
 
 function Records({ items, filtered }: { items: AuditRecord[]; filtered: boolean }) {
@@ -25,7 +26,7 @@ function Records({ items, filtered }: { items: AuditRecord[]; filtered: boolean 
   }
   return (
     <>
-      {groupBy(items, ({ at }) => new Date(at).toLocaleDateString(undefined, { dateStyle: 'full' })).map(
+      {groupBy(withoutStarts(items), ({ at }) => new Date(at).toLocaleDateString(undefined, { dateStyle: 'full' })).map(
         ([day, records]) => (
           <div key={day} className="tool-section">
             <p className="eyebrow">{day}</p>

@@ -5,7 +5,7 @@ import { Notice } from '../components/notice.tsx';
 import { plural } from '../lib/format.ts';
 import type { Message } from '../lib/wire.ts';
 import { useChat } from './chat-context.ts';
-import { textOf } from './message.ts';
+import { isToolPart, textOf } from './message.ts';
 
 interface EndingProps {
   message: Message;
@@ -22,11 +22,30 @@ function Outcome({ message, newest }: EndingProps) {
       Try again
     </Button>
   );
+  const carryOn = newest && (
+    <Button small onClick={() => chat.send('Continue')}>
+      Continue
+    </Button>
+  );
+  if (error?.type === 'resource_exhaustion') {
+    return (
+      <Notice tone="info" action={carryOn}>
+        {error.message}
+      </Notice>
+    );
+  }
   if (error) {
     return (
       <Notice tone="error" action={retry}>
         {error.message}
         <small>Request {error.requestId}</small>
+      </Notice>
+    );
+  }
+  if (status === 'done' && textOf(message).trim() === '' && !message.parts.some(isToolPart)) {
+    return (
+      <Notice tone="warning" action={retry}>
+        The model gave no answer.
       </Notice>
     );
   }
@@ -38,11 +57,6 @@ function Outcome({ message, newest }: EndingProps) {
     );
   }
   if (!budgetExhausted) return null;
-  const carryOn = newest && (
-    <Button small onClick={() => chat.send('Continue')}>
-      Continue
-    </Button>
-  );
   return (
     <Notice tone="info" action={carryOn}>
       This reply used all the tool calls that one message allows, so it may be incomplete.

@@ -16,6 +16,8 @@ export function useSession(): SessionContextValue {
 /** The pages that are shown without the app around them, whoever asks. */
 export const DOOR_PATHS = ['/sign-in', '/sign-up', '/reset'];
 
+export const cameByExpiredLink = (): boolean => new URLSearchParams(location.search).get('link') === 'expired';
+
 /** False for a guest who is known only by a cookie. */
 export const hasLogin = ({ user }: Session): boolean => !user.id.startsWith('guest:');
 

@@ -75,7 +75,8 @@ export function ProviderFields({ service, view, values, models, onChange }: Prov
             onValue={(model) => onChange({ model })}
           />
         )}
-        {isChat && view.current && (
+        {/* The first set-up asks for it only where the server's window is its operator's choice. */}
+        {isChat && (view.current || !preset?.needsKey) && (
           <TextField
             label="Context window (optional)"
             type="number"
