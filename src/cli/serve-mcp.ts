@@ -33,8 +33,9 @@ export async function serveMcp(terminal: Terminal, { names }: McpFlags): Promise
       const { gate, approver } = await app();
       return await gate.call(name, args, { signal, only, approve: approver({ wait: false }) });
     } catch (error) {
-      terminal.stderr.write(`${JSON.stringify({ level: 'error', msg: messageOf(error) })}\n`);
-      return { ...databaseDown(), requestId: randomUUID(), durationMs: 0 };
+      const requestId = randomUUID();
+      terminal.stderr.write(`${JSON.stringify({ level: 'error', requestId, msg: messageOf(error) })}\n`);
+      return { ...databaseDown(), requestId, durationMs: 0 };
     }
   }
 
