@@ -4,6 +4,7 @@ import {
   copyFileSync,
   existsSync,
   fsyncSync,
+  mkdirSync,
   mkdtempSync,
   openSync,
   renameSync,
@@ -34,6 +35,7 @@ async function inScratchFolder<T>(parent: string, work: (folder: string) => Prom
 export async function backUp(source: Database, path: string): Promise<void> {
   if (existsSync(path)) throw new SetupError(`${path} exists already. Choose another name.`);
   try {
+    mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
     await inScratchFolder(dirname(path), async (dataDir) => {
       const made = join(dataDir, 'backup.db');
       writeFileSync(made, '', { mode: 0o600 });
@@ -51,18 +53,32 @@ export async function backUp(source: Database, path: string): Promise<void> {
   }
 }
 
+/** A damaged page can read as fewer rows, with no error. */
+async function isIntact(sqlite: Database): Promise<boolean> {
+  const checking = sql<{ quick_check: string }>`pragma quick_check(1)`.execute(sqlite);
+  return checking.then(({ rows }) => rows[0]?.quick_check === 'ok').catch(() => false);
+}
+
 /** Fills an empty database from a backup. An older backup is migrated in a copy, so the file stays as it is. */
 export function restore(path: string, place: DatabasePlace): Promise<Record<string, number>> {
   return inScratchFolder(tmpdir(), async (dataDir) => {
+    const copy = join(dataDir, DATABASE_FILE);
     try {
-      copyFileSync(path, join(dataDir, DATABASE_FILE), constants.COPYFILE_FICLONE);
+      copyFileSync(path, copy, constants.COPYFILE_FICLONE);
+      // A data folder's own file, as a crash left it, has its latest rows in this one.
+      if (existsSync(`${path}-wal`)) copyFileSync(`${path}-wal`, `${copy}-wal`);
     } catch (cause) {
       throw unreadable(path, cause);
     }
+    const damaged = () => new SetupError(`${path} is not a backup of Postern, or is damaged.`);
     const source = await openDatabase({ dataDir, mustBePostern: true }).catch((cause: unknown) => {
-      const isDamaged = cause instanceof SetupError && cause.cause !== undefined;
-      throw isDamaged ? new SetupError(`${path} is not a backup of Postern, or is damaged.`, { cause }) : cause;
+      throw cause instanceof SetupError && cause.cause !== undefined ? damaged() : cause;
     });
-    return withDatabase(place, (target) => copyDatabase(source, target)).finally(() => source.destroy());
+    try {
+      if (!(await isIntact(source))) throw damaged();
+      return await withDatabase(place, (target) => copyDatabase(source, target));
+    } finally {
+      await source.destroy();
+    }
   });
 }

@@ -1,5 +1,5 @@
 import { sql } from 'kysely';
-import { SetupError } from '../base/setup-error.ts';
+import { messageOf, SetupError } from '../base/setup-error.ts';
 import type { Database } from './database.ts';
 import { exclusively, isPostgres } from './locks.ts';
 
@@ -43,9 +43,14 @@ async function* postgresBatches(db: AnyDatabase, table: string): AsyncGenerator<
 
 async function copyRows(from: AnyDatabase, to: AnyDatabase): Promise<Record<string, number>> {
   const counts: Record<string, number> = {};
+  // Any command, such as `doctor`, leaves a new secret here. It seals nothing until there is a user.
+  await to.deleteFrom('vault').execute();
   for (const table of await tableNames(isPostgres(from) ? to : from)) {
     if (await to.selectFrom(table).selectAll().limit(1).executeTakeFirst()) {
-      throw new SetupError(`The database to fill is not empty: "${table}" has rows. Nothing was copied.`);
+      throw new SetupError(
+        `The database to fill is not empty: "${table}" has rows. Nothing was copied. ` +
+          'Use a new database or data folder, before a server starts on it.',
+      );
     }
     counts[table] = 0;
     for await (const rows of (isPostgres(from) ? postgresBatches : sqliteBatches)(from, table)) {
@@ -59,9 +64,13 @@ async function copyRows(from: AnyDatabase, to: AnyDatabase): Promise<Record<stri
 }
 
 /** Copies one moment of `source` into an empty `target`, wholly or not at all. One of them must be SQLite. */
-export function copyDatabase(source: Database, target: Database): Promise<Record<string, number>> {
+export async function copyDatabase(source: Database, target: Database): Promise<Record<string, number>> {
   const reading = source.withTables<Record<string, Row>>().transaction();
-  return (isPostgres(source) ? reading.setIsolationLevel('repeatable read') : reading).execute((from) =>
-    exclusively(target.withTables<Record<string, Row>>(), 'copy', (to) => copyRows(from, to)),
-  );
+  try {
+    return await (isPostgres(source) ? reading.setIsolationLevel('repeatable read') : reading).execute((from) =>
+      exclusively(target.withTables<Record<string, Row>>(), 'copy', (to) => copyRows(from, to)),
+    );
+  } catch (cause) {
+    throw cause instanceof SetupError ? cause : new SetupError(`Nothing was copied: ${messageOf(cause)}.`, { cause });
+  }
 }

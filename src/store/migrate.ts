@@ -6,12 +6,16 @@ import { MIGRATIONS } from './migrations/index.ts';
 
 type Tables = { schema_migrations: { name: string; applied_at: number } };
 
-async function pendingMigrations(db: Database<Tables>) {
+/** Whether any version of Postern has made its tables here. */
+export async function hasSchema<Any>(db: Database<Any>): Promise<boolean> {
   const table = isPostgres(db)
     ? sql`select 1 from pg_tables where tablename = 'schema_migrations' and schemaname = current_schema()`
     : sql`select 1 from sqlite_master where name = 'schema_migrations'`;
-  const started = (await table.execute(db)).rows.length > 0;
-  const rows = started ? await db.selectFrom('schema_migrations').select('name').execute() : [];
+  return (await table.execute(db)).rows.length > 0;
+}
+
+async function pendingMigrations(db: Database<Tables>) {
+  const rows = (await hasSchema(db)) ? await db.selectFrom('schema_migrations').select('name').execute() : [];
   const unknown = rows.find(({ name }) => !Object.hasOwn(MIGRATIONS, name));
   if (unknown) {
     throw new SetupError(

@@ -30,12 +30,18 @@ it('makes a private SQLite file, throws on a value that it cannot bind, and goes
   await db.destroy();
 });
 
-it('refuses a database from a newer version', async () => {
+it('refuses a database from a newer version, and leaves it as it is', async () => {
   const folder = tempFolder();
   const db = await open(folder);
   await sql`insert into schema_migrations values ('999-future', 0)`.execute(db);
-  await db.destroy();
+  // As if a migration of this version were still to be made.
+  await sql`drop table tool_pins`.execute(db);
+  await sql`delete from schema_migrations where name like '%pins'`.execute(db);
+  const state = () => Promise.all([db.introspection.getTables(), sql`select * from schema_migrations`.execute(db)]);
+  const before = await state();
   await expect(open(folder)).rejects.toThrow(/newer Postern.*999-future/);
+  expect(await state()).toEqual(before);
+  await db.destroy();
 });
 
 it('names a file that is not a database', async () => {

@@ -1,11 +1,11 @@
 import { closeSync, mkdirSync, openSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Dialect, Kysely, sql } from 'kysely';
+import { type Dialect, Kysely } from 'kysely';
 import type { Logger } from '../base/logger.ts';
 import { codeOf, messageOf, SetupError } from '../base/setup-error.ts';
 import { type Cluster, soleServer } from './cluster.ts';
 import type { Database } from './database.ts';
-import { migrate } from './migrate.ts';
+import { hasSchema, migrate } from './migrate.ts';
 
 export const DATABASE_FILE = 'postern.db';
 
@@ -13,6 +13,8 @@ export const DATABASE_FILE = 'postern.db';
 export interface DatabasePlace {
   dataDir: string;
   databaseUrl?: string;
+  /** Refuses a database that has none of Postern's tables, in place of making them. */
+  mustBePostern?: boolean;
 }
 
 /** For a person; it holds no password. */
@@ -39,11 +41,11 @@ async function dialectFor({ dataDir, databaseUrl }: DatabasePlace): Promise<Dial
 }
 
 /** Opens the database, making its tables and migrating them as needed. */
-export async function openDatabase(place: DatabasePlace & { mustBePostern?: boolean }): Promise<Database> {
+export async function openDatabase(place: DatabasePlace): Promise<Database> {
   let db: Database | undefined;
   try {
     db = new Kysely({ dialect: await dialectFor(place) });
-    if (place.mustBePostern) await sql`select name from schema_migrations`.execute(db);
+    if (place.mustBePostern && !(await hasSchema(db))) throw new Error('it holds no data of Postern');
     await migrate(db);
     return db;
   } catch (cause) {

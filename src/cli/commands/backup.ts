@@ -40,11 +40,11 @@ async function backup(terminal: Terminal, given = '.'): Promise<ExitCode> {
   await requireData(settings);
   const { backUp, withDatabase } = await loadStore();
   const named = resolve(terminal.cwd, given);
-  const isFolder = statSync(named, { throwIfNoEntry: false })?.isDirectory();
+  const isFolder = existsSync(named) ? statSync(named).isDirectory() : /[\\/]$/.test(given);
   const path = isFolder
     ? join(named, `postern-${new Date().toISOString().slice(0, 19).replaceAll(':', '')}.db`)
     : named;
-  await withDatabase(settings, (db) => backUp(db, path));
+  await withDatabase({ ...settings, mustBePostern: true }, (db) => backUp(db, path));
   terminal.stdout.write(`${path}\n`);
   return 0;
 }
@@ -58,7 +58,7 @@ async function copyToPostgres(terminal: Terminal): Promise<ExitCode> {
   const settings = await readSettings(terminal);
   if (settings.databaseUrl === undefined)
     throw new SetupError('Set POSTERN_DATABASE_URL to the PostgreSQL database to fill.');
-  const sqlite = { dataDir: settings.dataDir };
+  const sqlite = { dataDir: settings.dataDir, mustBePostern: true };
   await requireData(sqlite);
   const { copyDatabase, withDatabase } = await loadStore();
   const counts = await withDatabase(sqlite, (from) => withDatabase(settings, (to) => copyDatabase(from, to)));
@@ -69,7 +69,7 @@ export function addBackup(program: Command, run: Run): void {
   program
     .command('backup')
     .description('write all data to one file and print its path; the server may keep running')
-    .argument('[path]', 'a new file, or the folder to put one in (default: the working folder)')
+    .argument('[path]', 'a new file, or the folder to put one in; a new folder ends in / (default: the working folder)')
     .action((path: string | undefined) => run((terminal) => backup(terminal, path)));
   program
     .command('restore')
