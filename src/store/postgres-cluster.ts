@@ -38,6 +38,7 @@ export function postgresCluster(url: string, logger: Logger): Cluster {
       lockNumbers(key),
     );
     if (rows[0]?.taken) held.add(key);
+    else held.delete(key);
     return held.has(key);
   }
 
@@ -56,10 +57,7 @@ export function postgresCluster(url: string, logger: Logger): Cluster {
       await next.query(
         `listen ${CHANNEL}; set tcp_keepalives_idle = 20; set tcp_keepalives_interval = 10; set tcp_keepalives_count = 3; set synchronous_commit = off`,
       );
-      for (const key of [...held]) {
-        held.delete(key);
-        await take(next, key);
-      }
+      for (const key of [...held]) await take(next, key);
       return next;
     } catch (cause) {
       lose(next, cause);
@@ -67,21 +65,28 @@ export function postgresCluster(url: string, logger: Logger): Cluster {
     }
   }
 
-  /** One query at a time, in the order of asking. */
-  function run<T>(work: (connected: pg.Client) => Promise<T>): Promise<T> {
-    const result = queue.then(async () => work(client ?? (await connect())));
+  /** One at a time, in the order of asking. `held` changes only in here, so it cannot differ from the session's locks. */
+  function inTurn<T>(work: () => Promise<T>): Promise<T> {
+    const result = queue.then(work).catch((cause: unknown) => {
+      // PostgreSQL did not answer, as when its machine vanishes. Later queries would wait behind this one.
+      if (client && !(cause instanceof pg.DatabaseError)) lose(client, cause);
+      throw cause;
+    });
     queue = result.catch(() => {});
     return result;
   }
 
+  const run = <T>(work: (connected: pg.Client) => Promise<T>): Promise<T> =>
+    inTurn(async () => work(client ?? (await connect())));
+
   return {
     tryLock: (key) => run(async (on) => held.has(key) || take(on, key)),
 
-    async unlock(key) {
-      // Where this fails the connection is gone, and the lock with it.
-      if (held.delete(key))
-        await run((on) => on.query('select pg_advisory_unlock($1, $2)', lockNumbers(key))).catch(() => {});
-    },
+    // Where this fails the connection is gone, and the lock with it.
+    unlock: (key) =>
+      inTurn(async () => {
+        if (held.delete(key)) await client?.query('select pg_advisory_unlock($1, $2)', lockNumbers(key));
+      }).catch(() => {}),
 
     async isLockedElsewhere(key) {
       const holders = `select 1 from pg_locks where locktype = 'advisory' and objsubid = 2 and classid = $1 and objid = $2
