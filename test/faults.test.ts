@@ -1,12 +1,19 @@
 import { once } from 'node:events';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { connect } from 'node:net';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { sql } from 'kysely';
 import { expect, it, onTestFinished } from 'vitest';
+import { CHROMIUM_NAMES } from '../src/base/find-program.ts';
 import { deferred } from './support/deferred.ts';
+import { startLocalServer } from './support/local-server.ts';
+import { describeWithProgram } from './support/programs.ts';
 import { startScriptedModel } from './support/scripted-model.ts';
 import { startServerProcess } from './support/server-process.ts';
+import { tempFolder } from './support/temp-folder.ts';
+import { jsonOf } from './support/test-accounts.ts';
 import { testCli } from './support/test-cli.ts';
 import { createClient, parseChunks, startTestServer } from './support/test-server.ts';
 
@@ -113,19 +120,67 @@ it('drains on SIGTERM: a reply under way ends, a waiting approval is kept, and n
   expect((await (await start()).owner.get('/api/approvals')).items).toHaveLength(1);
 });
 
+it('stores a reply that outlasts the drain as interrupted, with its text', async () => {
+  const { model, start } = await prepare({ POSTERN_LIMITS: '{"drainMs":100}' });
+  const { owner, child, exited } = await start();
+  model.script({ text: 'Half of it', pause: deferred().promise });
+  const response = await owner.request('POST', '/chat', { message: 'Go' });
+  let read = '';
+  for await (const bytes of response.body ?? []) {
+    read += Buffer.from(bytes);
+    if (read.includes('Half') && !child.killed) child.kill('SIGTERM');
+  }
+  expect(await exited).toEqual([0, null]);
+  const stored = await (await start()).owner.get(`/api/conversations/${response.headers.get('x-conversation-id')}`);
+  expect(JSON.stringify(stored.messages[1])).toMatch(/(?=.*"interrupted").*Half of it/);
+});
+
+const SMALL_HEAP = ['--max-old-space-size=256'];
+
+it('holds the files of only so many open replies, for a user and in all, under a heap of 256 MB', async () => {
+  const { model, start } = await prepare({ POSTERN_GUESTS: '1', POSTERN_LIMITS: '{"streamsPerUser":3}' });
+  const { owner, url } = await start(SMALL_HEAP);
+  const { promise: pause, resolve } = deferred();
+  model.script(...Array(20).fill({ pause }));
+  const file = { name: 'scan.bin', data: 'A'.repeat(7_900_000) };
+  // One such character doubles the memory of the text around it.
+  const large = JSON.stringify({ message: '語', attachments: [file, file] });
+  const asGuest = (body: string) => fetch(`${url}/chat`, { method: 'POST', body });
+  const asOwner = (body: string) => owner.request('POST', '/chat', body);
+  const responses: Response[] = [];
+  async function statuses(count: number, send: typeof asGuest, body: string) {
+    for (let i = 0; i < count; i++) responses.push(await send(body));
+    return responses.slice(-count).map(({ status }) => status);
+  }
+
+  expect(await statuses(3, asGuest, large)).toEqual([200, 200, 429]);
+  expect(await statuses(2, asGuest, '{"message":"Small"}')).toEqual([200, 429]);
+  expect(await statuses(4, asOwner, large)).toEqual([200, 200, 200, 200]);
+  // The replies go on without their clients, and keep their files.
+  for (const { body } of responses) await body?.cancel();
+  expect(await statuses(2, asOwner, large)).toEqual([503, 503]);
+  expect(await statuses(1, asOwner, '{"message":"Small"}')).toEqual([200]);
+  resolve();
+  await expect.poll(() => statuses(1, asGuest, large), { interval: 250 }).toEqual([200]);
+});
+
 it('answers the largest bodies and the worst shapes under a heap of 256 MB', async () => {
   const { start } = await prepare();
-  const { owner } = await start(['--max-old-space-size=256']);
+  const { owner } = await start(SMALL_HEAP);
   const size = (16 << 20) - 100;
   const bodies = ['['.repeat(size), `[${'{},'.repeat(size / 3)}0]`, JSON.stringify({ message: 'a'.repeat(size) })];
-  const send = (body: string) =>
-    owner.request('POST', '/chat', body).then(
+  // A refusal may close the connection while the body is still being sent.
+  const send = (body: string, path = '/chat') =>
+    owner.request('POST', path, body).then(
       ({ status }) => status,
       () => 503,
     );
   const statuses = await Promise.all(Array.from({ length: 15 }, (_, i) => send(bodies[i % 3] as string)));
   expect(statuses.filter((status) => status !== 400 && status !== 503)).toEqual([]);
   expect(statuses).toContain(400);
+  const wide = `[${'{},'.repeat(690_000)}0]`;
+  const paths = ['/mcp', '/api/tools/sanitize', '/api/memories'].flatMap((path) => Array(10).fill(path));
+  expect(await Promise.all(paths.map((path) => send(wide, path)))).toEqual(paths.map(() => 400));
   expect((await owner.chat('Still there?')).text).toBe('Done.');
 });
 
@@ -140,6 +195,33 @@ it('refuses on a full disk, loses nothing, and goes on when there is room', asyn
   await sql`pragma max_page_count = 1000000`.execute(app.database);
   expect((await owner.chat('After', { conversationId })).text).toBe('Done.');
   expect((await owner.get(`/api/conversations/${conversationId}`)).messages).toHaveLength(4);
+});
+
+it('goes on when its log can no longer be written', async () => {
+  const { owner, child } = await (await prepare({ POSTERN_LOG_LEVEL: 'debug' })).start();
+  child.stderr.destroy();
+  for (const message of ['One', 'Two']) expect((await owner.chat(message)).text).toBe('Done.');
+});
+
+describeWithProgram('a Chromium that is killed while it renders', CHROMIUM_NAMES, (chromium) => {
+  it('costs that page its scripts, and the next page nothing', async () => {
+    const script = join(tempFolder(), 'chromium');
+    writeFileSync(script, `#!/bin/sh\necho $$ > "$0.pid"\nexec "${chromium}" "$@"\n`, { mode: 0o755 });
+    const site = await startLocalServer(({ url }, response) => {
+      if (url === '/fatal.js') return void process.kill(Number(readFileSync(`${script}.pid`, 'utf8')), 'SIGKILL');
+      const scripts = url === '/first' ? '<script src="/fatal.js"></script>' : '';
+      response.writeHead(200, { 'content-type': 'text/html' }).end(`<p>The tide turns at noon.</p>${scripts}`);
+    });
+    onTestFinished(() => site.close());
+    const env = { POSTERN_BROWSER: script, POSTERN_BROWSER_SANDBOX: '0', POSTERN_ALLOW_HOSTS: site.host };
+    const { owner, logs } = await startTestServer({ env });
+    const read = (path: string) =>
+      jsonOf(owner.request('POST', '/api/tools/fetch', { url: site.url + path, render: 'always', timeout_ms: 25_000 }));
+    const content = expect.stringContaining('tide');
+    expect(await read('/first')).toMatchObject({ content, metadata: { rendered: false } });
+    expect(await read('/second')).toMatchObject({ content, metadata: { rendered: true } });
+    expect(logs.filter((line) => line.includes('browser started'))).toHaveLength(2);
+  });
 });
 
 it.each([

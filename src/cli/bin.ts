@@ -8,6 +8,9 @@ process.stdout.on('error', (error) => {
   process.exit();
 });
 
+// A log that cannot be written, as on a full disk, must not end a server.
+process.stderr.on('error', () => {});
+
 process.exitCode = await runCli(process.argv.slice(2), {
   get stdin() {
     return process.stdin;

@@ -14,6 +14,8 @@ export interface Env {
     caller: Caller;
     /** For the request's log line. */
     failure?: Failure;
+    /** Set by `readJson`. */
+    bodyLength?: number;
   };
 }
 
@@ -34,6 +36,8 @@ export function refuse(c: Context<Env>, { error }: Failed): Response {
 
 /** The body as JSON, or as text where it is not JSON or is too deep or too wide. An empty body is an empty object. */
 export async function readJson(c: Context<Env>): Promise<unknown> {
-  const text = (await c.req.text()).trim() || '{}';
+  // Hono's own `text()` would keep a second copy for as long as the request lives.
+  const text = (await c.req.raw.text()).trim() || '{}';
+  c.set('bodyLength', text.length);
   return hasModestShape(text) ? parseOrKeep(text) : text;
 }

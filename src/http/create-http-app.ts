@@ -5,7 +5,7 @@ import type { App } from '../app.ts';
 import type { TelegramBot } from '../telegram/bot.ts';
 import { authenticate } from './authenticate.ts';
 import { bareHttpApp, limitBody } from './bare-http-app.ts';
-import { limitBodies, limitRequests, limitStreams } from './capacity.ts';
+import { limitBodies, limitJson, limitRequests, limitStreams } from './capacity.ts';
 import type { Env } from './context.ts';
 import { about } from './describe-route.ts';
 import { openApi } from './openapi.ts';
@@ -57,10 +57,11 @@ export function createHttpApp(app: App, bot?: TelegramBot): Hono<Env> {
 
   http.route('/', authRoutes(app));
   http.route('/', telegramWebhook(app, bot));
-  const inFlight = limitBodies();
+  const inFlight = limitBodies(app.agent);
   for (const [path, megabytes] of Object.entries(MAX_BODY_MB)) {
     http.use(path, authenticate(app), inFlight(megabytes << 20), limitBody(megabytes));
   }
+  http.use('/mcp', limitJson);
   const streams = limitStreams(settings.limits);
   for (const path of ['/chat', '/api/conversations/:id/stream', '/api/conversations/:id/regenerate'])
     http.use(path, streams);

@@ -3,7 +3,7 @@ import type { z } from 'zod';
 import { describeIssues } from '../base/describe-issues.ts';
 import { fail } from '../base/failure.ts';
 import { type Env, readJson, refuse } from './context.ts';
-import { MAX_JSON_DEPTH, MAX_JSON_VALUES } from './json-size.ts';
+import { notModestJson } from './json-size.ts';
 
 export interface RouteDescription {
   summary?: string;
@@ -32,14 +32,7 @@ export function about(summary: string, more: Omit<RouteDescription, 'summary'> =
 export function jsonBody<Schema extends z.ZodType<object>>(schema: Schema) {
   const middleware: MiddlewareHandler<Env, string, { out: { json: z.output<Schema> } }> = async (c, next) => {
     const body = await readJson(c);
-    if (typeof body === 'string')
-      return refuse(
-        c,
-        fail(
-          'validation',
-          `The body must be one valid JSON object, ${MAX_JSON_DEPTH} deep and of ${MAX_JSON_VALUES} values at most.`,
-        ),
-      );
+    if (typeof body === 'string') return refuse(c, notModestJson());
     const parsed = schema.safeParse(body);
     if (!parsed.success) {
       return refuse(c, fail('validation', `The body is not valid. ${describeIssues(parsed.error.issues)}`));

@@ -6,6 +6,7 @@ import { fail, ok, type Result } from '../base/failure.ts';
 import { databaseDown } from '../gate/breaker.ts';
 import type { Approver } from '../gate/types.ts';
 import { bareHttpApp, limitBody } from '../http/bare-http-app.ts';
+import { limitJson } from '../http/capacity.ts';
 import { type Env, refuse } from '../http/context.ts';
 import { mcpRoutes } from '../http/routes/mcp.ts';
 import { toolRoutes } from '../http/routes/tools.ts';
@@ -73,6 +74,7 @@ export function functionRoutes(app: App, issuer: string): Hono<Env> {
   const unattended: App = { ...app, approver: () => nobodyToAsk };
   return bareHttpApp(app)
     .use(requireOidc(app, issuer), limitBody(MAX_BODY_MB), expireHourly(app), answerWhole)
+    .use('/mcp', limitJson)
     .route('/api/tools', toolRoutes(unattended))
     .route('/mcp', mcpRoutes(unattended));
 }
