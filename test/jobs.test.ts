@@ -2,17 +2,18 @@ import { afterEach, expect, it, vi } from 'vitest';
 import type { JobNews } from '../src/agent/run-job.ts';
 import { createClaims } from '../src/jobs/claims.ts';
 import type { Job } from '../src/jobs/types.ts';
+import { deferred } from './support/deferred.ts';
 import { testTool } from './support/test-gate.ts';
 import { openTestApp, startTestServer } from './support/test-server.ts';
 
 const HOUR = 3_600_000;
 afterEach(() => vi.useRealTimers());
 
-async function setUp() {
+async function setUp(env = {}) {
   vi.useFakeTimers({ toFake: ['Date'], now: Date.parse('2030-01-01T10:00Z') });
   const visit = vi.fn(() => 'A page.');
   const page = testTool({ name: 'page', source: 'web', effects: ['reads', 'reachesOutside'], run: visit });
-  const server = await startTestServer({ tools: [page, testTool()] });
+  const server = await startTestServer({ env, tools: [page, testTool()] });
   const user = await server.clientFor('first', 'free');
   const news: JobNews[] = [];
   server.app.scheduler.listen((item) => news.push(item));
@@ -115,6 +116,32 @@ it('carries the label of a prompt that a page planted, so its run waits for the 
   await user.request('POST', `/api/approvals/${(news[0] as { approvalId: string }).approvalId}`, { approve: true });
   await run;
   expect(visit).toHaveBeenCalledTimes(2);
+});
+
+it('runs eight at a time, and does not count those that wait for their user', async () => {
+  const { app, add, later, model, news } = await setUp({ POSTERN_RULES: '[{"tool":"page","decision":"ask"}]' });
+  for (let i = 0; i < 9; i++) await add('in 20m');
+  model.script(...Array(8).fill({ calls: [{ name: 'page', args: {} }] }));
+  later(HOUR);
+  await vi.waitUntil(() => news.length === 8, 20_000);
+  expect(model.requests).toHaveLength(8);
+  await app.scheduler.runDue();
+  expect(news.map(({ type }) => type)).toEqual([...Array(8).fill('approval'), 'result']);
+});
+
+it('keeps the lease of a run that goes on while the server drains', async () => {
+  const { app, add, model, statuses } = await setUp();
+  const { promise: pause, resolve } = deferred();
+  model.script({ pause });
+  const job = await add('in 20m');
+  vi.advanceTimersByTime(HOUR);
+  app.scheduler.start();
+  await vi.waitUntil(() => model.requests.length, 20_000);
+  const stopped = app.scheduler.stop();
+  vi.advanceTimersByTime(60_000);
+  await expect.poll(() => statuses(job)).toEqual(['running']);
+  resolve();
+  await stopped;
 });
 
 it('has a heartbeat that keeps to its hours and is silent when nothing is new', async () => {

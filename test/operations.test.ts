@@ -1,12 +1,16 @@
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { sql } from 'kysely';
-import { afterEach, describe, expect, it, vi } from 'vitest';
+import { afterEach, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { verifyChain } from '../src/audit/chain.ts';
+import { openDatabase } from '../src/store/open-database.ts';
 import { expireOldData } from '../src/upkeep/expire.ts';
 import { CHILD_TABLES, OTHER_OWNER_COLUMNS } from '../src/upkeep/user-data.ts';
+import { startBotApi } from './support/bot-api.ts';
 import { deferred } from './support/deferred.ts';
+import { jsonOf } from './support/test-accounts.ts';
 import { testCli } from './support/test-cli.ts';
+import { testTool } from './support/test-gate.ts';
 import { createClient, parseChunks, startTestServer } from './support/test-server.ts';
 
 type Server = Awaited<ReturnType<typeof startTestServer>>;
@@ -108,13 +112,17 @@ it('backs up while serving, and restores all of it into an empty database only',
   const old = await startTestServer();
   const conversationId = await fill(old.owner, 'quince');
   const from = testCli({ POSTERN_DATA_DIR: old.app.settings.dataDir });
-  const [backup] = await Promise.all([from.run(['backup']), fill(old.owner, 'medlar')]);
+  const [backup] = await Promise.all([from.run(['backup', 'new/']), fill(old.owner, 'medlar')]);
   const file = backup.stdout.trim();
+  expect(file).toMatch(/new.postern-[\dT-]+\.db$/);
   expect(await from.run(['backup', file])).toMatchObject({ code: 1, stderr: expect.stringContaining('exists') });
+  expect(await from.run(['backup', `${file}/a`])).toMatchObject({ code: 1, stderr: expect.stringContaining('Cannot') });
 
   const to = testCli();
-  for (const text of ['', 'Not a database. '.repeat(100)]) {
-    writeFileSync(join(to.cwd, 'wrong.db'), text);
+  const damaged = readFileSync(file);
+  const page = damaged.indexOf('About quince') & ~4095;
+  for (const content of ['', 'Not a database. '.repeat(100), damaged.fill(255, page, page + 100)]) {
+    writeFileSync(join(to.cwd, 'wrong.db'), content);
     expect(await to.run(['restore', 'wrong.db'])).toMatchObject({
       code: 1,
       stderr: expect.stringContaining('not a backup'),
@@ -130,6 +138,54 @@ it('backs up while serving, and restores all of it into an empty database only',
   expect((await owner.get('/api/audit/verify')).ok).toBe(true);
   await owner.chat('quince');
   expect(restored.model.requests[0]?.messages[0]?.content).toContain('Likes quince');
+});
+
+it("restores a data folder's own file with the rows that are still in its log", async () => {
+  const [from, to] = [testCli(), testCli()];
+  const database = await openDatabase({ dataDir: from.cwd });
+  onTestFinished(() => database.destroy());
+  await sql`pragma wal_checkpoint(truncate)`.execute(database);
+  await sql`insert into vault values ('late', 'row')`.execute(database);
+  expect((await to.run(['restore', join(from.cwd, 'postern.db')])).stdout).toMatch(/vault +1/);
+});
+
+it('expires old data when it starts, and has a request id on every line of its log', async () => {
+  const bot = await startBotApi();
+  const { app, owner: before, model } = await startTestServer();
+  await sql`insert into quota_counters (key, used, reset_at) values ('old', 1, 1)`.execute(app.database);
+  const { output, interrupt, exit } = testCli({
+    ...bot.env,
+    POSTERN_DATA_DIR: app.settings.dataDir,
+    POSTERN_MODEL_URL: model.baseUrl,
+    POSTERN_MODEL: 'scripted',
+    POSTERN_LOG_LEVEL: 'debug',
+  }).start(['serve', '--port', '0']);
+  const url = await vi.waitUntil(() => /http:[/\d.:]+\d/.exec(output.stdout)?.[0], 20_000);
+  const owner = createClient(url, before.token);
+  const lines = () => [...output.stderr.matchAll(/.+/g)].map(([line]) => JSON.parse(line));
+  const idOf = (text: string) =>
+    vi.waitUntil(() => lines().find(({ msg }) => msg.includes(text)), 20_000).then(({ requestId }) => requestId);
+
+  const refused = await owner.request('GET', '/api/nothing');
+  expect(await idOf('request refused')).toBe(refused.headers.get('x-request-id'));
+
+  bot.refuse('sendMessage', { error_code: 403 });
+  bot.push(bot.message(1, `/start ${(await jsonOf(owner.request('POST', '/api/telegram/code'))).code}`));
+  expect(await idOf('could not be done in Telegram')).toBe(await idOf('chat was linked'));
+
+  model.script({ status: 401 });
+  const job = await jsonOf(owner.request('POST', '/api/jobs', { schedule: 'every 2h', prompt: 'Report' }));
+  await owner.request('POST', `/api/jobs/${job.id}/run`);
+  const ofJob = [await idOf('a job is starting'), await idOf('reply failed')];
+  expect(ofJob).toEqual(Array(2).fill((await owner.get(`/api/jobs/${job.id}`)).runs[0].id));
+
+  const ofProcess = await idOf('listening');
+  expect([ofProcess, await idOf('connected to Telegram')]).toEqual([expect.stringMatching(/^process-./), ofProcess]);
+  expect(await idOf('chat was linked')).not.toBe(ofProcess);
+  interrupt();
+  await exit;
+  expect(lines().filter(({ requestId }) => !requestId)).toEqual([]);
+  expect((await sql`select 1 from quota_counters where key = 'old'`.execute(app.database)).rows).toEqual([]);
 });
 
 it('counts calls, decisions, detections and tokens, for the owner only', async () => {
@@ -185,12 +241,30 @@ describe('past its capacity', () => {
     await expect.poll(async () => (await user.chat('Again')).text).toBe('Done.');
   });
 
+  it('refuses a request with 503 while too many are being answered, but not a health check', async () => {
+    const { promise: pause, resolve } = deferred();
+    const run = vi.fn(() => pause.then(() => 'Done.'));
+    const env = { POSTERN_LIMITS: '{"maxRequests":1}' };
+    const { owner } = await startTestServer({ env, tools: [testTool({ run })] });
+    const slow = owner.request('POST', '/api/tools/echo', {});
+    await expect.poll(() => run).toHaveBeenCalled();
+    const { status, headers } = await owner.request('GET', '/api/session');
+    expect([status, headers.get('retry-after'), (await owner.request('GET', '/health')).status]).toEqual([
+      503,
+      '5',
+      200,
+    ]);
+    resolve();
+    expect([(await slow).status, (await owner.request('GET', '/api/session')).status]).toEqual([200, 200]);
+  });
+
   it.each([
     `{"message":"a","modeHint":${'['.repeat(70)}${']'.repeat(70)}}`,
     `{"message":"a","modeHint":[${'0,'.repeat(100_001)}0]}`,
   ])('refuses JSON that is too deep or too wide (%#)', async (body) => {
     const { owner } = await startTestServer();
-    expect((await owner.request('POST', '/chat', body)).status).toBe(400);
+    for (const path of ['/chat', '/mcp'])
+      expect((await jsonOf(owner.request('POST', path, body))).error.message).toContain('64 deep');
     expect((await owner.chat(`"\\${'[,'.repeat(40_000)}`)).text).toBe('Done.');
   });
 });

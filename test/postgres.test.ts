@@ -1,11 +1,19 @@
 import { randomUUID } from 'node:crypto';
 import { sql } from 'kysely';
-import { afterAll, beforeAll, expect, it, vi } from 'vitest';
+import pg from 'pg';
+import { afterAll, beforeAll, expect, it, onTestFinished, vi } from 'vitest';
 import { verifyChain } from '../src/audit/chain.ts';
+import { silentLogger } from '../src/base/logger.ts';
 import { MIGRATIONS } from '../src/store/migrations/index.ts';
+import { postgresCluster } from '../src/store/postgres-cluster.ts';
+import { startBotApi } from './support/bot-api.ts';
 import { deferred } from './support/deferred.ts';
-import { POSTGRES_NAMES, startPostgres } from './support/postgres-server.ts';
+import { POSTGRES_NAMES, runSql, startPostgres } from './support/postgres-server.ts';
 import { describeWithProgram } from './support/programs.ts';
+import { PIXEL, startProvider } from './support/provider-mocks.ts';
+import { startScriptedModel } from './support/scripted-model.ts';
+import { startServerProcess } from './support/server-process.ts';
+import { jsonOf } from './support/test-accounts.ts';
 import { testCli } from './support/test-cli.ts';
 import { createDatabase } from './support/test-database.ts';
 import { testTool } from './support/test-gate.ts';
@@ -97,6 +105,91 @@ describeWithProgram('PostgreSQL: several instances, and every database test run 
     expect(a.model.requests.length + b.model.requests.length).toBe(6);
   });
 
+  it('serves an image that the other instance made', async () => {
+    const provider = await startProvider({ json: { data: [{ b64_json: PIXEL.toString('base64') }] } });
+    const { a, b, viaA, viaB } = await startPair({
+      POSTERN_IMAGE_PROVIDER: 'openai',
+      POSTERN_IMAGE_URL: provider.url,
+      POSTERN_IMAGE_KEY: 'image-key-for-tests',
+    });
+    expect(a.app.settings.dataDir).not.toBe(b.app.settings.dataDir);
+    const { url } = await jsonOf(viaA.request('POST', '/api/tools/generate_image', { prompt: 'A gate' }));
+    expect(Buffer.from(await (await viaB.request('GET', url)).arrayBuffer())).toEqual(PIXEL);
+    await viaB.request('DELETE', url);
+    expect((await viaA.request('GET', url)).status).toBe(404);
+  });
+
+  it('polls Telegram from one process, and from another once that is killed or drains', async () => {
+    const [bot, model] = [await startBotApi(), await startScriptedModel()];
+    onTestFinished(() => model.close());
+    const { env, run } = testCli({ POSTERN_DATABASE_URL: await createDatabase(postgres.url, randomUUID()) });
+    const token = (await run(['token', 'create'])).stdout.trim();
+    async function start() {
+      const connected = bot.callsOf('setMyCommands').length;
+      const modelEnv = { POSTERN_MODEL_URL: model.baseUrl, POSTERN_MODEL: 'scripted' };
+      const drain = { POSTERN_LIMITS: '{"drainMs":600000}' };
+      const server = await startServerProcess({
+        ...(env as Record<string, string>),
+        ...bot.env,
+        ...modelEnv,
+        ...drain,
+      });
+      await expect.poll(() => [bot.callsOf('setMyCommands').length, bot.polls.open]).toEqual([connected + 1, 1]);
+      return server;
+    }
+    async function exchange(text: string, chat = 1) {
+      model.script({ text: `Heard ${text}` });
+      bot.push(bot.message(chat, text));
+      await expect.poll(() => bot.sent.at(-1)?.text).toBe(`Heard ${text}`);
+    }
+
+    const [first, second] = [await start(), await start()];
+    const { code } = await jsonOf(createClient(second.url, token).request('POST', '/api/telegram/code'));
+    bot.push(bot.message(1, `/start ${code}`));
+    await exchange('one');
+    first.child.kill('SIGKILL');
+    await first.exited;
+    await exchange('two');
+
+    await start();
+    const { promise: pause, resolve } = deferred();
+    model.script({ pause });
+    await createClient(second.url, token).request('POST', '/chat', { message: 'Hold on' });
+    await expect.poll(() => model.requests).toHaveLength(3);
+    const polled = bot.callsOf('getUpdates').length;
+    second.child.kill('SIGTERM');
+    await expect.poll(() => bot.callsOf('getUpdates').length).toBeGreaterThan(polled);
+    await exchange('three');
+    resolve();
+    expect(await second.exited).toEqual([0, null]);
+
+    const said = model.requests.at(-1)?.messages.filter(({ role }) => role === 'user');
+    expect([said?.length, model.requests.length, bot.polls.most]).toEqual([3, 4, 1]);
+  });
+
+  it('takes its locks again after a lost connection, but not one that was let go meanwhile', async () => {
+    const url = await createDatabase(postgres.url, randomUUID());
+    const lost = deferred();
+    const own = postgresCluster(url, { ...silentLogger, warn: () => lost.resolve() });
+    const other = postgresCluster(url, silentLogger);
+    onTestFinished(async () => void (await Promise.all([own.close(), other.close()])));
+    for (const key of ['ended', 'kept']) await own.tryLock(key);
+
+    let unlocked: Promise<void> | undefined;
+    const { query } = pg.Client.prototype;
+    const spy = vi.spyOn(pg.Client.prototype, 'query').mockImplementation(function (this: pg.Client, ...args) {
+      if (String(args[0]).includes('pg_try_advisory_lock')) unlocked ??= own.unlock('ended');
+      return query.apply(this, args);
+    });
+    onTestFinished(() => spy.mockRestore());
+    const sessions = 'pg_stat_activity where datname = current_database() and pid <> pg_backend_pid()';
+    await runSql(url, `select pg_terminate_backend(pid, 10000) from ${sessions}`);
+    await lost.promise;
+    await own.publish('topic', 'connects again');
+    await unlocked;
+    expect([await other.tryLock('ended'), await other.tryLock('kept')]).toEqual([true, false]);
+  });
+
   it('refuses while the database restarts under load, then recovers with all that was acknowledged', async () => {
     const { a, viaA, viaB } = await startPair();
     const saved: string[] = [];
@@ -133,6 +226,9 @@ describeWithProgram('PostgreSQL: several instances, and every database test run 
     await old.app.vault.write('note', 'sealed');
     const env = { POSTERN_DATABASE_URL: await createDatabase(postgres.url, randomUUID()) };
     const { run } = testCli({ ...env, POSTERN_DATA_DIR: old.app.settings.dataDir });
+    expect(await run(['backup'])).toMatchObject({ code: 1, stderr: expect.stringContaining('no data of Postern') });
+    // This leaves a secret of its own in the new database.
+    await run(['doctor']);
     expect(await run(['copy-to-postgres'])).toMatchObject({ code: 0, stdout: expect.stringMatching(/messages +2/) });
     expect(await run(['copy-to-postgres'])).toMatchObject({ code: 1, stderr: expect.stringContaining('not empty') });
 

@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import type { Caller } from '../base/caller.ts';
 import { oneLine } from '../base/text.ts';
 import type { Conversations } from '../conversations/conversations.ts';
@@ -8,7 +7,7 @@ import type { JobRun } from '../jobs/types.ts';
 import type { Agent } from './agent.ts';
 
 /** What a job has to tell its user. */
-export type JobNews = { userId: string; prompt: string; conversationId: string | null } & (
+export type JobNews = { runId: string; userId: string; prompt: string; conversationId: string | null } & (
   | { type: 'result'; status: 'done' | 'failed'; text: string; uncheckedLinks: string[] }
   | { type: 'approval'; approvalId: string }
 );
@@ -57,7 +56,7 @@ export async function runJob(parts: JobParts, claim: Claim, tell: (news: JobNews
   const earlier = isHeartbeat && claim.lastConversationId ? await store.get(claim.lastConversationId) : undefined;
   const turn = await parts.agent.send({
     caller,
-    requestId: randomUUID(),
+    requestId: runId,
     conversationId: earlier?.id,
     message: isHeartbeat ? heartbeatPrompt(prompt) : prompt,
     job: { id: claim.jobId, tools: claim.tools, untrusted: claim.untrusted },
@@ -72,7 +71,7 @@ export async function runJob(parts: JobParts, claim: Claim, tell: (news: JobNews
     await finish(status, text, conversationId);
     // A heartbeat that cannot run would otherwise say so at every beat.
     if (status === 'done' || !isHeartbeat)
-      tell({ type: 'result', userId, prompt, conversationId, status, text, uncheckedLinks });
+      tell({ type: 'result', runId, userId, prompt, conversationId, status, text, uncheckedLinks });
   }
   if (!turn.ok) return report('failed', turn.error.message, null);
 
@@ -81,7 +80,7 @@ export async function runJob(parts: JobParts, claim: Claim, tell: (news: JobNews
   for await (const batch of events.follow()) {
     for (const event of batch) {
       if (event.type === 'call-waits' && event.part.approvalId) {
-        tell({ type: 'approval', userId, prompt, conversationId, approvalId: event.part.approvalId });
+        tell({ type: 'approval', runId, userId, prompt, conversationId, approvalId: event.part.approvalId });
       }
       if (event.type !== 'end') continue;
       const { reply } = event;

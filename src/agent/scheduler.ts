@@ -1,5 +1,5 @@
 import type { Logger } from '../base/logger.ts';
-import { LEASE_MS } from '../jobs/claims.ts';
+import { type Claim, LEASE_MS } from '../jobs/claims.ts';
 import { type JobNews, type JobParts, runJob } from './run-job.ts';
 
 export interface Scheduler {
@@ -14,10 +14,12 @@ export interface Scheduler {
 }
 
 const TICK_MS = 1000;
-const MAX_RUNNING = 8;
+/** A run that has had to ask its user no longer counts, so that one absent user cannot hold up everyone's jobs. */
+const MAX_WORKING = 8;
 
 export function createScheduler(parts: JobParts, logger: Logger): Scheduler {
   const running = new Map<string, Promise<void>>();
+  const working = new Set<string>();
   const listeners = new Set<(news: JobNews) => void>();
   let timer: NodeJS.Timeout | undefined;
   let ticking: Promise<unknown> | undefined;
@@ -25,7 +27,22 @@ export function createScheduler(parts: JobParts, logger: Logger): Scheduler {
   let renewedAt = 0;
 
   function tell(news: JobNews): void {
+    if (news.type === 'approval') working.delete(news.runId);
     for (const listener of listeners) listener(news);
+  }
+
+  function begin(claim: Claim): Promise<void> {
+    const { runId, jobId, userId } = claim;
+    logger.info({ requestId: runId, jobId, userId }, 'a job is starting');
+    const run = (stopped ? parts.claims.update(runId, { status: 'interrupted' }) : runJob(parts, claim, tell))
+      .catch((cause) => logger.error({ requestId: runId, cause }, 'a job could not be run'))
+      .finally(() => {
+        running.delete(runId);
+        working.delete(runId);
+      });
+    running.set(runId, run);
+    working.add(runId);
+    return run;
   }
 
   async function startDue(): Promise<Promise<void>[]> {
@@ -33,14 +50,8 @@ export function createScheduler(parts: JobParts, logger: Logger): Scheduler {
       await parts.claims.renew([...running.keys()]);
       renewedAt = Date.now();
     }
-    const due = await parts.claims.takeDue(MAX_RUNNING - running.size);
-    return due.map((claim) => {
-      const run = (stopped ? parts.claims.update(claim.runId, { status: 'interrupted' }) : runJob(parts, claim, tell))
-        .catch((cause) => logger.error({ runId: claim.runId, cause }, 'a job could not be run'))
-        .finally(() => running.delete(claim.runId));
-      running.set(claim.runId, run);
-      return run;
-    });
+    const room = stopped ? 0 : MAX_WORKING - working.size;
+    return room > 0 ? (await parts.claims.takeDue(room)).map(begin) : [];
   }
 
   function tick(): void {
@@ -62,9 +73,11 @@ export function createScheduler(parts: JobParts, logger: Logger): Scheduler {
     },
     async stop() {
       stopped = true;
+      await ticking;
+      // The ticks go on meanwhile, to renew the leases of these runs.
+      await Promise.all(running.values());
       clearInterval(timer);
       await ticking;
-      await Promise.all(running.values());
     },
   };
 }

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { pino } from 'pino';
 import type { Logger } from '../base/logger.ts';
 import { mask } from './mask.ts';
@@ -9,8 +10,9 @@ export interface LoggerOptions {
   secrets: readonly string[];
 }
 
-/** JSON lines, with every field masked. */
+/** JSON lines, with every field masked. A line that names no request gets the id that this process's own lines share. */
 export function createLogger({ level, destination, secrets }: LoggerOptions): Logger {
+  const ownId = `process-${randomUUID()}`;
   return pino(
     {
       level,
@@ -18,7 +20,7 @@ export function createLogger({ level, destination, secrets }: LoggerOptions): Lo
       timestamp: pino.stdTimeFunctions.isoTime,
       formatters: {
         level: (label) => ({ level: label }),
-        log: ({ requestId, ...fields }) => ({ requestId, ...(mask(fields, secrets) as object) }),
+        log: ({ requestId = ownId, ...fields }) => ({ requestId, ...(mask(fields, secrets) as object) }),
       },
     },
     destination,

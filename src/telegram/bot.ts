@@ -1,23 +1,22 @@
 import { setMaxListeners } from 'node:events';
 import { GrammyError } from 'grammy';
-import type { Update } from 'grammy/types';
 import type { App } from '../app.ts';
 import { type BotSignal, createBotApi, pause } from './bot-api.ts';
 import { COMMANDS } from './commands.ts';
 import type { BotParts } from './context.ts';
 import { tellJobNews } from './job-news.ts';
 import { createOutbox } from './outbox.ts';
-import { createPoller } from './poll.ts';
+import { createPoller, POLLING_LOCK } from './poll.ts';
 import { createTelegramStore } from './store.ts';
 import { WEBHOOK_PATH } from './types.ts';
-import { createReceiver, UPDATE_KINDS } from './updates.ts';
+import { createReceiver, type Receive, UPDATE_KINDS } from './updates.ts';
 
 export interface TelegramBot {
   /** Introduces the bot to Telegram and begins to take updates. It keeps trying while Telegram is away. */
   start(): void;
   username(): string | undefined;
   /** Resolves once the update is claimed. Its work goes on afterwards. */
-  receive(update: Update): Promise<void>;
+  receive: Receive;
   /** Stops polling at once. Once the replies have `ended`, what is being sent gets a moment to leave. */
   close(ended: Promise<unknown>): Promise<void>;
 }
@@ -39,16 +38,16 @@ export function createTelegramBot(app: App, token: string): TelegramBot {
   const tasks = new Set<Promise<unknown>>();
   let username: string | undefined;
 
-  function detach(work: Promise<unknown>): void {
+  function detach(work: Promise<unknown>, requestId?: string): void {
     const task = work
-      .catch((cause) => logger.warn({ cause }, 'something could not be done in Telegram'))
+      .catch((cause) => logger.warn({ requestId, cause }, 'something could not be done in Telegram'))
       .finally(() => tasks.delete(task));
     tasks.add(task);
   }
 
   const parts: BotParts = { app, api, outbox: createOutbox(api), store: createTelegramStore(app.database), detach };
   const receive = createReceiver(parts, token.split(':')[0] ?? '');
-  const stopListening = app.scheduler.listen((news) => detach(tellJobNews(parts, news)));
+  const stopListening = app.scheduler.listen((news) => detach(tellJobNews(parts, news), news.runId));
 
   async function introduce(): Promise<void> {
     const { telegramWebhookSecret: secret_token, publicUrl } = settings;
@@ -84,6 +83,8 @@ export function createTelegramBot(app: App, token: string): TelegramBot {
     await persist(introduce);
     const poll = createPoller(parts, receive, intake.signal);
     while (!settings.telegramWebhookSecret && !intake.signal.aborted) await persist(poll);
+    // Another instance takes over while this one's replies drain.
+    await app.cluster.unlock(POLLING_LOCK);
   }
 
   async function drain(): Promise<void> {

@@ -2,7 +2,7 @@ import type { Api } from 'grammy';
 import type { App } from '../app.ts';
 import type { Caller } from '../base/caller.ts';
 import type { Note, Outbox } from './outbox.ts';
-import type { TelegramStore } from './store.ts';
+import type { Link, TelegramStore } from './store.ts';
 
 export interface BotParts {
   app: App;
@@ -10,7 +10,7 @@ export interface BotParts {
   outbox: Outbox;
   store: TelegramStore;
   /** Lets work go on by itself. A failure is logged, and closing the bot waits for it. */
-  detach(work: Promise<unknown>): void;
+  detach(work: Promise<unknown>, requestId?: string): void;
 }
 
 /** A linked user's chat, for the time of one update or one piece of news. */
@@ -23,10 +23,14 @@ export interface Chat extends BotParts {
 }
 
 /** Undefined where the user has no access any more. */
-export async function openChat(parts: BotParts, userId: string, chatId: number): Promise<Chat | undefined> {
+export async function openChat(
+  parts: BotParts,
+  { userId, chatId }: Link,
+  requestId: string,
+): Promise<Chat | undefined> {
   const caller = await parts.app.accounts.callerById(userId);
   async function say(...notes: Note[]): Promise<void> {
     if ((await parts.store.ofUser(userId))?.chatId === chatId) await parts.outbox.send(chatId, ...notes);
   }
-  return caller && { ...parts, chatId, caller, requestId: crypto.randomUUID(), say };
+  return caller && { ...parts, chatId, caller, requestId, say, detach: (work) => parts.detach(work, requestId) };
 }

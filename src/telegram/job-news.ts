@@ -8,7 +8,7 @@ import { bold, plain } from './spans.ts';
 /** Sends a job's result, or the call that it waits on, to its user's chat if they have one. */
 export async function tellJobNews(parts: BotParts, news: JobNews): Promise<void> {
   const link = await parts.store.ofUser(news.userId);
-  const chat = link && (await openChat(parts, link.userId, link.chatId));
+  const chat = link && (await openChat(parts, link, news.runId));
   if (!chat) return;
   const heading = (label: string) => [bold(`${label}: `), plain(`${oneLine(news.prompt, 100)}\n\n`)];
 

@@ -10,6 +10,8 @@ import { fixedNotice, notice } from './outbox.ts';
 
 export const UPDATE_KINDS = ['message', 'callback_query'] as const;
 
+export type Receive = (update: Update, requestId: string) => Promise<void>;
+
 const ALREADY_LINKED = 'This chat is linked already. To link it to another account, send /unlink first.';
 
 /** Who sent the update, if they did so in their own private chat. */
@@ -29,20 +31,21 @@ function commandIn(message: Message | undefined): { name?: string; argument: str
  * Returns the function that takes an update. That one resolves once the update is claimed, and does the work
  * afterwards, so no reply holds up the next update. If it rejects, the update may be delivered again.
  */
-export function createReceiver(parts: BotParts, botId: string): (update: Update) => Promise<void> {
-  const { app, store, outbox, detach } = parts;
+export function createReceiver(parts: BotParts, botId: string): Receive {
+  const { app, store, outbox } = parts;
   const messages = createLanes();
   const presses = createLanes();
   const claim = ({ update_id }: Update) => store.claimUpdate(`${botId}:${update_id}`);
 
-  async function linkWith(code: string, update: Update, from: User): Promise<void> {
+  async function linkWith(code: string, update: Update, from: User, requestId: string): Promise<void> {
     const name = oneLine(from.username ? `@${from.username}` : (from.first_name ?? ''), 80);
     const link = await store.redeem(code, { chatId: from.id, name });
     if (!link || !(await claim(update))) return;
     const user = await app.accounts.findUser(link.userId);
-    app.logger.info({ userId: link.userId }, 'a Telegram chat was linked');
+    app.logger.info({ requestId, userId: link.userId }, 'a Telegram chat was linked');
     const account = [user?.name, user?.email].filter(Boolean).join(', ');
-    detach(outbox.send(from.id, notice(`This chat is now linked to the Postern account of ${account}`), helpNote()));
+    const linked = notice(`This chat is now linked to the Postern account of ${account}`);
+    parts.detach(outbox.send(from.id, linked, helpNote()), requestId);
   }
 
   function respond(chat: Chat, message: Message): Promise<void> {
@@ -55,22 +58,22 @@ export function createReceiver(parts: BotParts, botId: string): (update: Update)
   /** Whatever goes wrong, the user is not left waiting. */
   const reporting = (chat: Chat, work: Promise<void>): Promise<void> =>
     work.catch((cause) => {
-      detach(outbox.send(chat.chatId, notice(unexpected(cause).error.message)));
+      chat.detach(outbox.send(chat.chatId, notice(unexpected(cause).error.message)));
       throw cause;
     });
 
-  return async (update) => {
+  return async (update, requestId) => {
     const from = privateSender(update);
     if (!from) return;
     const { message, callback_query: query } = update;
     const { name, argument } = commandIn(message);
     const link = await store.ofChat(from.id);
-    if (!link) return name === 'start' && argument ? linkWith(argument, update, from) : undefined;
-    const chat = await openChat(parts, link.userId, from.id);
+    if (!link) return name === 'start' && argument ? linkWith(argument, update, from, requestId) : undefined;
+    const chat = await openChat(parts, link, requestId);
     if (!chat || !(await claim(update))) return;
 
-    if (name === 'new' || name === 'unlink') detach(stopReply(chat));
-    if (message) detach(messages.run(from.id, () => reporting(chat, respond(chat, message))));
-    else if (query) detach(presses.run(from.id, () => reporting(chat, press(chat, query))));
+    if (name === 'new' || name === 'unlink') chat.detach(stopReply(chat));
+    if (message) chat.detach(messages.run(from.id, () => reporting(chat, respond(chat, message))));
+    else if (query) chat.detach(presses.run(from.id, () => reporting(chat, press(chat, query))));
   };
 }

@@ -23,6 +23,7 @@ export async function startBotApi() {
   let queue: { update_id: number }[] = [];
   let wake = () => {};
   let lastId = 0;
+  const polls = { open: 0, most: 0 };
 
   async function answer(method: string, body: Record<string, unknown>): Promise<object> {
     if (method === 'getMe') return { ok: true, result: { id: 4242, is_bot: true, username: 'postern_test_bot' } };
@@ -44,6 +45,10 @@ export async function startBotApi() {
     const [, bot, method = ''] = request.url?.split('/') ?? [];
     const body = (await json(request).catch(() => ({}))) as Record<string, unknown>;
     calls.push({ method, body, at: performance.now() });
+    if (method === 'getUpdates') {
+      polls.most = Math.max(polls.most, ++polls.open);
+      response.once('close', () => polls.open--);
+    }
     const refusal = bot === `bot${BOT_TOKEN}` ? refusals.get(method)?.shift() : { error_code: 401 };
     if (refusal === 'drop') return void response.destroy();
     response.end(JSON.stringify(refusal ? { ok: false, ...refusal } : await answer(method, body)));
@@ -55,6 +60,8 @@ export async function startBotApi() {
   return {
     env: { POSTERN_TELEGRAM_TOKEN: BOT_TOKEN, POSTERN_TELEGRAM_API_URL: server.url },
     sent,
+    /** How many `getUpdates` wait now, and the most that ever did. Telegram allows one. */
+    polls,
     callsOf: (name: string) => calls.filter(({ method }) => method === name),
     /** Answers the next calls of a method with these. */
     refuse: (method: string, ...next: Refusal[]) => refusals.set(method, next),

@@ -60,7 +60,7 @@ export function telegramWebhook({ settings }: App, bot: TelegramBot | undefined)
     bodyLimit({ maxSize: 1 << 20, onError: (c) => refuse(c, tooLarge) }),
     jsonBody(z.looseObject({ update_id: z.int() })),
     async (c) => {
-      await bot?.receive(c.req.valid('json') as Update);
+      await bot?.receive(c.req.valid('json') as Update, c.var.requestId);
       return c.json({});
     },
   );
