@@ -5,9 +5,11 @@ import { gradeHeaders } from '../scan/headers/index.ts';
 import { assess } from './assess.ts';
 
 /** Answers in place of the gate, so nothing is sent. */
-async function review(url: string, answers: Record<string, object>) {
+async function review(url: string, answers: Record<string, object | object[]>) {
   const call = vi.fn(async (tool: string, _: object) => {
-    const result = answers[tool] ? { ok: true, value: answers[tool] } : fail('authorization', 'Refused.');
+    const answer = answers[tool];
+    const value = Array.isArray(answer) ? answer.shift() : answer;
+    const result = value ? { ok: true, value } : fail('authorization', 'Refused.');
     return { ...result, durationMs: 1 } as CallResult;
   });
   return { result: await assess(url, { call, onStep() {} }), calls: call.mock.calls };
@@ -44,4 +46,18 @@ it('follows the site to HTTPS on its own host, and to no other host', async () =
 it('fails when nothing could be checked, or the URL is none', async () => {
   expect((await review('http://site.example', {})).result).toMatchObject({ error: { type: 'authorization' } });
   expect(await review('site.example', {})).toMatchObject({ result: { error: { type: 'validation' } }, calls: [] });
+});
+
+it('finds the registration above a subdomain, and does not count one that it did not find', async () => {
+  const none = { name_servers: [], findings: [] };
+  const found = await review('http://app.site.example', { whois: [none, { ...none, registrar: 'R' }] });
+  expect(found.calls).toContainEqual(['whois', { domain: 'site.example' }]);
+  expect(found.result).toMatchObject({ value: { summary: 'Checked: Domain registration.' } });
+  const port_scan = { scanned: 2, open: [{ port: 22, service: 'ssh' }], findings: [] };
+  expect((await review('http://app.site.example', { whois: none, port_scan })).result).toMatchObject({
+    value: {
+      summary: 'Of 2 ports tried: 22/tcp open ssh. Checked: Open ports.',
+      notChecked: expect.arrayContaining(['Domain registration: The registry gave no record of this domain.']),
+    },
+  });
 });
