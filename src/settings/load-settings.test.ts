@@ -20,6 +20,14 @@ it('has safe defaults', () => {
   });
 });
 
+it.each(['  ', '\t# a note', 'a note', '  # POSTERN_GUESTS=1', '  \n# POSTERN_GUESTS=1'])(
+  'reads the setting after the line %j of .env',
+  (line) => {
+    const text = `POSTERN_PORT=2\n${line}\nPOSTERN_POLICY=strict\n${line}\n  export POSTERN_HOST=there`;
+    expect(load({}, { '.env': text })).toMatchObject({ port: 2, policy: 'strict', host: 'there', guests: false });
+  },
+);
+
 it('prefers the environment to .env, and .env to the config file', () => {
   const files = {
     '.env': 'POSTERN_PORT=2\nPOSTERN_HOST=from-dotenv',

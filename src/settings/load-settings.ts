@@ -42,7 +42,10 @@ function lookUp(layers: readonly Layer[], name: string, cwd: string): unknown {
 function readDotenv(cwd: string): Layer {
   const path = join(cwd, '.env');
   if (!statSync(path, { throwIfNoEntry: false })?.isFile()) return {};
-  return { ...parseEnv(`${readTextFile(path).replace(/\r\n?/g, '\n')}\n`) };
+  const parsed = parseEnv(`${readTextFile(path).replace(/\r\n?/g, '\n')}\n`);
+  // Node 20 joins a line that sets nothing, such as one of spaces or an indented comment, to the next name.
+  const lastLine = (name: string): string => name.slice(name.lastIndexOf('\n') + 1).replace(/^\s*(?:export\s+)?/, '');
+  return Object.fromEntries(Object.entries(parsed).map(([name, value]) => [lastLine(name), value]));
 }
 
 function readConfig(path: string): Layer {
