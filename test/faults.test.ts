@@ -142,9 +142,10 @@ it('holds the files of only so many open replies, for a user and in all, under a
   const { owner, url } = await start(SMALL_HEAP);
   const { promise: pause, resolve } = deferred();
   model.script(...Array(20).fill({ pause }));
-  const file = { name: 'scan.bin', data: 'A'.repeat(7_900_000) };
+  const text = { name: 'notes.txt', data: Buffer.from('The tide turns. '.repeat(370_000)).toString('base64') };
+  const unreadable = { name: 'scan.bin', data: 'A'.repeat(7_900_000) };
   // One such character doubles the memory of the text around it.
-  const large = JSON.stringify({ message: '語', attachments: [file, file] });
+  const large = JSON.stringify({ message: '語', attachments: [text, unreadable] });
   const asGuest = (body: string) => fetch(`${url}/chat`, { method: 'POST', body });
   const asOwner = (body: string) => owner.request('POST', '/chat', body);
   const responses: Response[] = [];
@@ -160,6 +161,7 @@ it('holds the files of only so many open replies, for a user and in all, under a
   for (const { body } of responses) await body?.cancel();
   expect(await statuses(2, asOwner, large)).toEqual([503, 503]);
   expect(await statuses(1, asOwner, '{"message":"Small"}')).toEqual([200]);
+  await expect.poll(() => model.requests).toHaveLength(8);
   resolve();
   await expect.poll(() => statuses(1, asGuest, large), { interval: 250 }).toEqual([200]);
 });

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { type Failure, fail, ok, type Result } from '../base/failure.ts';
 import { canonicalJson } from '../base/json.ts';
 import type { Arguments } from './arguments.ts';
@@ -15,7 +16,11 @@ export interface Attempts {
 export function createAttempts(): Attempts {
   const failures = new Map<string, number>();
   const count = (key: string): number => failures.get(key) ?? 0;
-  const callKey = (tool: string, args: Arguments): string => canonicalJson([tool, 'call', args]);
+  // A digest, because arguments can be a whole file.
+  const callKey = (tool: string, args: Arguments): string =>
+    createHash('sha256')
+      .update(canonicalJson([tool, args]))
+      .digest('base64');
   const stepKey = (tool: string, args: Arguments): string => canonicalJson([tool, 'step', targetsOf(args)]);
   const refuse = (why: string) =>
     fail('resource_exhaustion', `This call did not run: ${why}. Do something else, or tell the user what failed.`);

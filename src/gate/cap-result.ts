@@ -2,7 +2,7 @@ import { fail, ok, type Result } from '../base/failure.ts';
 import { type Json, mapStrings, stringsOf } from '../base/json.ts';
 import { cut } from '../base/text.ts';
 
-const CUT_NOTICE = '\n[The rest was cut: the result was too long.]';
+export const CUT_NOTICE = '\n[The rest was cut: the result was too long.]';
 const SHORTEST_CUT = 200;
 
 /** The greatest length to which cutting the longest strings makes them all fit. */
@@ -26,5 +26,7 @@ export function capResult(value: Json, maxChars: number): Result<Json> {
   }
   if (length === Number.POSITIVE_INFINITY) return ok(value);
   const kept = Math.max(0, length - CUT_NOTICE.length);
-  return ok(mapStrings(value, (text) => (text.length > length ? cut(text, kept) + CUT_NOTICE : text)));
+  // Copied, because a slice keeps its whole text in memory.
+  const shortened = (text: string): string => structuredClone(cut(text, kept) + CUT_NOTICE);
+  return ok(mapStrings(value, (text) => (text.length > length ? shortened(text) : text)));
 }

@@ -1,6 +1,9 @@
 import { z } from 'zod';
 import { textArgument } from '../gate/arguments.ts';
+import { CUT_NOTICE } from '../gate/cap-result.ts';
+import type { Limits } from '../gate/limits.ts';
 import { defineTool, type Tool } from '../gate/tool.ts';
+import { charsToRead, keepWithin } from './fetch-parts.ts';
 import { sanitizationSchema } from './sanitization-schema.ts';
 import type { ToolServices } from './services.ts';
 
@@ -21,7 +24,7 @@ export const attachmentSchema = z.strictObject({
 export type Attachment = z.infer<typeof attachmentSchema>;
 
 /** A file is someone else's text, whoever attached it, so it enters a conversation as a tool's result. */
-export function attachmentTool(services: ToolServices): Tool {
+export function attachmentTool({ resultChars }: Limits, services: ToolServices): Tool {
   return defineTool({
     name: ATTACHMENT_TOOL,
     title: 'Read a file',
@@ -37,11 +40,16 @@ export function attachmentTool(services: ToolServices): Tool {
     output: z.object({ name: z.string(), content: z.string(), sanitization: sanitizationSchema }),
     async run({ name, type = '', data }, { signal, relay, reportHidden }) {
       const reader = await services.pageReader();
-      const document = await reader.convert({ bytes: Buffer.from(data, 'base64'), name, type, signal });
+      const bytes = Buffer.from(data, 'base64');
+      const document = await reader.convert({ bytes, name, type, signal, maxChars: charsToRead(resultChars) });
       if (!document.ok) return relay(document);
       reportHidden(document.value.hidden);
-      return { name, content: document.value.content };
+      return { name, content: document.value.content, isCut: document.value.isCut };
     },
-    present: (file, { sanitization }) => ({ ...file, sanitization }),
+    present: ({ name, content, isCut }, { sanitization }) => ({
+      name,
+      content: isCut ? keepWithin(content, resultChars, true) + CUT_NOTICE : content,
+      sanitization,
+    }),
   });
 }

@@ -18,7 +18,7 @@ export function allTools(settings: Settings, services: AppServices): Tool[] {
   return [
     ...readerTools(settings, services),
     sanitizeTool,
-    attachmentTool(services),
+    attachmentTool(settings.limits, services),
     planTool,
     ...probeTools(settings),
     ...reviewTools(settings),
