@@ -43,3 +43,12 @@ export function sanitize(text: string, options: SanitizeOptions = {}): SanitizeR
   if (options.injection !== false) finders.push((current) => findInjections(current, sensitivity));
   return redact(text, finders);
 }
+
+/** Does ahead of time the loading that the first `sanitize` would. Where that fails, `sanitize` will say why. */
+export function prepareSanitizer(): void {
+  try {
+    sanitize('The first text loads the weights.');
+  } catch {
+    // Nobody waits for this call.
+  }
+}

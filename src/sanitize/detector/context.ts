@@ -7,6 +7,9 @@ export const CONTEXT_SIZE = 16;
 /** Units on each side that count as the text around. */
 const REACH = 12;
 
+/** V8 folds a constant of this module into the loops, but loads an imported one each time. */
+const SIZE = TOPIC_SIZE;
+
 // Buffers are kept between calls, because allocating them takes longer than filling them.
 let contexts = new Float32Array(0);
 const rareRows = new Int32Array(MAX_LISTED);
@@ -48,24 +51,22 @@ function tally({ marks, topics }: WordTable, { units, rows, bounds }: Reading) {
 /** Writes the cosines between each unit's topic and those of the text around, the unit before and the unit after. */
 function compareTopics(sums: Int16Array, count: number): void {
   around.fill(0);
-  for (let i = (REACH + 1) * TOPIC_SIZE; i < (2 * REACH + 1) * TOPIC_SIZE; i++)
-    (around[i % TOPIC_SIZE] as number) += sums[i] as number;
+  for (let i = (REACH + 1) * SIZE; i < (2 * REACH + 1) * SIZE; i++) (around[i % SIZE] as number) += sums[i] as number;
   let previousSquares = 0;
   for (let unit = 0; unit < count; unit++) {
-    const at = (unit + REACH + 1) * TOPIC_SIZE;
+    const at = (unit + REACH + 1) * SIZE;
     let squares = 0;
     let otherSquares = 0;
     let withOthers = 0;
     let withPrevious = 0;
-    for (let j = 0; j < TOPIC_SIZE; j++) {
+    for (let j = 0; j < SIZE; j++) {
       const own = sums[at + j] as number;
-      const all =
-        (around[j] as number) + (sums[at + REACH * TOPIC_SIZE + j] as number) - (sums[unit * TOPIC_SIZE + j] as number);
+      const all = (around[j] as number) + (sums[at + REACH * SIZE + j] as number) - (sums[unit * SIZE + j] as number);
       around[j] = all;
       squares += own * own;
       otherSquares += (all - own) * (all - own);
       withOthers += own * (all - own);
-      withPrevious += own * (sums[at - TOPIC_SIZE + j] as number);
+      withPrevious += own * (sums[at - SIZE + j] as number);
     }
     const toPrevious = withPrevious / Math.sqrt(squares * previousSquares + 2e4);
     contexts[unit * CONTEXT_SIZE + 13] = withOthers / Math.sqrt(squares * otherSquares + 2e4);

@@ -9,7 +9,7 @@ interface Exports {
   addBytes(bytes: number, factor: number, out: number, size: number): void;
   takeDirection(x: number, size: number, out: number): void;
   dropNegatives(out: number, size: number): void;
-  gate(x: number, h: number, before: number, out: number, size: number): void;
+  gate(x: number, h: number, before: number, out: number, size: number, floats: number): void;
 }
 
 // TypeScript describes WebAssembly only among the browser's types.
@@ -43,8 +43,8 @@ export class Kernel {
   private listed = 0;
   /** Enough zeros for any vector. */
   readonly zeros = this.allocate(1024);
-  /** Room for `apply` to list the inputs of any layer. */
-  private readonly pairs = this.allocate(2048);
+  /** Enough for `apply` and `gate` to work in, with any layer. */
+  private readonly room = this.allocate(2048);
 
   /** Makes every address below `end` usable. */
   growTo(end: number): void {
@@ -64,7 +64,8 @@ export class Kernel {
   /** Stores `size` numbers, from position `from` of `numbers`. */
   write(address: number, numbers: Float32Array, from: number, size: number): void {
     const { values } = this;
-    for (let i = 0; i < size; i++) values[address + i] = Math.floor((numbers[from + i] as number) * ONE + 0.5);
+    for (let i = 0, one = ONE; i < size; i++)
+      values[address + i] = Math.floor((numbers[from + i] as number) * one + 0.5);
   }
 
   /** Copies in a layer whose `matrix` has a row for each output. The inputs must be even, the outputs a multiple of 32. */
@@ -86,7 +87,7 @@ export class Kernel {
   }
 
   apply({ weights, inputs, outputs }: Layer, input: number, out: number): void {
-    this.wasm.affine(input * 2, inputs * 2, weights * 2, out * 2, outputs * 2, this.pairs * 2);
+    this.wasm.affine(input * 2, inputs * 2, weights * 2, out * 2, outputs * 2, this.room * 2);
   }
 
   /** Chooses the words for `convolve`, `average` and `sum`: `rows[from]` up to `rows[to]` of a table whose row -1 is the edge. */
@@ -131,6 +132,6 @@ export class Kernel {
 
   /** A GRU's next state, from the state `before` and the layer outputs for the input (`x`) and for that state (`h`). */
   gate(x: number, h: number, before: number, out: number, size: number): void {
-    this.wasm.gate(x * 2, h * 2, before * 2, out * 2, size * 2);
+    this.wasm.gate(x * 2, h * 2, before * 2, out * 2, size * 2, this.room * 2);
   }
 }

@@ -162,48 +162,59 @@
       (v128.store (local.get $out) (i16x8.max_s (v128.const i64x2 0 0) (v128.load (local.get $out))))
       (br_if $lanes (i32.lt_u (local.tee $out (i32.add (local.get $out) (i32.const 16))) (local.get $end)))))
 
-  ;; Lambert's continued fraction, cut off at seven terms: within 0.0002 of tanh.
-  (func $tanh (param $x v128) (result v128)
-    (local $square v128)
-    (local.set $x (f32x4.pmin (v128.const f32x4 5 5 5 5) (f32x4.pmax (v128.const f32x4 -5 -5 -5 -5) (local.get $x))))
-    (local.set $square (f32x4.mul (local.get $x) (local.get $x)))
-    (f32x4.div
-      (f32x4.mul (local.get $x)
-        (f32x4.add (v128.const f32x4 135135 135135 135135 135135) (f32x4.mul (local.get $square)
-          (f32x4.add (v128.const f32x4 17325 17325 17325 17325) (f32x4.mul (local.get $square)
-            (f32x4.add (v128.const f32x4 378 378 378 378) (local.get $square)))))))
-      (f32x4.add (v128.const f32x4 135135 135135 135135 135135) (f32x4.mul (local.get $square)
-        (f32x4.add (v128.const f32x4 62370 62370 62370 62370) (f32x4.mul (local.get $square)
-          (f32x4.add (v128.const f32x4 3150 3150 3150 3150) (f32x4.mul (local.get $square)
-            (v128.const f32x4 28 28 28 28)))))))))
-
-  ;; The logistic function of a value that is scaled by 512.
-  (func $sigmoid (param $x v128) (result v128)
-    (f32x4.mul (v128.const f32x4 0.5 0.5 0.5 0.5)
-      (f32x4.add (v128.const f32x4 1 1 1 1)
-        (call $tanh (f32x4.mul (v128.const f32x4 0x1p-10 0x1p-10 0x1p-10 0x1p-10) (local.get $x))))))
-
-  ;; A GRU's gates, in floats. `x` and `h` each hold three vectors of `size`: for resetting, keeping and the fresh state.
-  (func (export "gate") (param $x i32) (param $h i32) (param $before i32) (param $out i32) (param $size i32)
-    (local $i i32) (local $at i32) (local $reset v128) (local $keep v128) (local $fresh v128)
+  ;; Each 32-bit float becomes its tanh, by Lambert's continued fraction cut off at seven terms: within 0.0002.
+  (func $tanh (param $at i32) (param $size i32)
+    (local $end i32) (local $x v128) (local $square v128)
+    (local.set $end (i32.add (local.get $at) (local.get $size)))
     (loop $lanes
-      (local.set $reset (call $sigmoid (f32x4.convert_i32x4_s (i32x4.add
-        (v128.load16x4_s (i32.add (local.get $x) (local.get $i)))
-        (v128.load16x4_s (i32.add (local.get $h) (local.get $i)))))))
-      (local.set $at (i32.add (local.get $i) (local.get $size)))
-      (local.set $keep (call $sigmoid (f32x4.convert_i32x4_s (i32x4.add
-        (v128.load16x4_s (i32.add (local.get $x) (local.get $at)))
-        (v128.load16x4_s (i32.add (local.get $h) (local.get $at)))))))
-      (local.set $at (i32.add (local.get $at) (local.get $size)))
-      (local.set $fresh (f32x4.add
-        (f32x4.convert_i32x4_s (v128.load16x4_s (i32.add (local.get $x) (local.get $at))))
-        (f32x4.mul (local.get $reset) (f32x4.convert_i32x4_s (v128.load16x4_s (i32.add (local.get $h) (local.get $at)))))))
-      (local.set $fresh (f32x4.mul (v128.const f32x4 512 512 512 512)
-        (call $tanh (f32x4.mul (v128.const f32x4 0x1p-9 0x1p-9 0x1p-9 0x1p-9) (local.get $fresh)))))
-      (local.set $fresh (i32x4.trunc_sat_f32x4_s (f32x4.nearest
-        (f32x4.add (local.get $fresh) (f32x4.mul (local.get $keep) (f32x4.sub
+      (local.set $x
+        (f32x4.pmin (v128.const f32x4 5 5 5 5) (f32x4.pmax (v128.const f32x4 -5 -5 -5 -5) (v128.load (local.get $at)))))
+      (local.set $square (f32x4.mul (local.get $x) (local.get $x)))
+      (v128.store (local.get $at) (f32x4.div
+        (f32x4.mul (local.get $x)
+          (f32x4.add (v128.const f32x4 135135 135135 135135 135135) (f32x4.mul (local.get $square)
+            (f32x4.add (v128.const f32x4 17325 17325 17325 17325) (f32x4.mul (local.get $square)
+              (f32x4.add (v128.const f32x4 378 378 378 378) (local.get $square)))))))
+        (f32x4.add (v128.const f32x4 135135 135135 135135 135135) (f32x4.mul (local.get $square)
+          (f32x4.add (v128.const f32x4 62370 62370 62370 62370) (f32x4.mul (local.get $square)
+            (f32x4.add (v128.const f32x4 3150 3150 3150 3150) (f32x4.mul (local.get $square)
+              (v128.const f32x4 28 28 28 28)))))))))
+      (br_if $lanes (i32.lt_u (local.tee $at (i32.add (local.get $at) (i32.const 16))) (local.get $end)))))
+
+  ;; A GRU's gates. `x` and `h` each hold three vectors of `size`: for resetting, keeping and the fresh state.
+  ;; `floats` is room for two such vectors in 32 bits. The logistic function of v is (1 + tanh(v / 2)) / 2.
+  (func (export "gate")
+    (param $x i32) (param $h i32) (param $before i32) (param $out i32) (param $size i32) (param $floats i32)
+    (local $i i32) (local $at i32) (local $twice i32) (local $fresh v128)
+    (local.set $twice (i32.shl (local.get $size) (i32.const 1)))
+    (loop $resetAndKeep
+      (v128.store (i32.add (local.get $floats) (i32.shl (local.get $i) (i32.const 1)))
+        (f32x4.mul (v128.const f32x4 0x1p-10 0x1p-10 0x1p-10 0x1p-10) (f32x4.convert_i32x4_s (i32x4.add
+          (v128.load16x4_s (i32.add (local.get $x) (local.get $i)))
+          (v128.load16x4_s (i32.add (local.get $h) (local.get $i)))))))
+      (br_if $resetAndKeep (i32.lt_u (local.tee $i (i32.add (local.get $i) (i32.const 8))) (local.get $twice))))
+    (call $tanh (local.get $floats) (i32.shl (local.get $twice) (i32.const 1)))
+    (local.set $at (local.get $floats))
+    (loop $freshState
+      (v128.store (local.get $at) (f32x4.mul (v128.const f32x4 0x1p-9 0x1p-9 0x1p-9 0x1p-9) (f32x4.add
+        (f32x4.convert_i32x4_s (v128.load16x4_s (i32.add (local.get $x) (local.get $i))))
+        (f32x4.mul
+          (f32x4.mul (v128.const f32x4 0.5 0.5 0.5 0.5) (f32x4.add (v128.const f32x4 1 1 1 1) (v128.load (local.get $at))))
+          (f32x4.convert_i32x4_s (v128.load16x4_s (i32.add (local.get $h) (local.get $i))))))))
+      (local.set $at (i32.add (local.get $at) (i32.const 16)))
+      (br_if $freshState
+        (i32.lt_u (local.tee $i (i32.add (local.get $i) (i32.const 8))) (i32.add (local.get $twice) (local.get $size)))))
+    (call $tanh (local.get $floats) (local.get $twice))
+    (local.set $i (i32.const 0))
+    (loop $nextState
+      (local.set $at (i32.add (local.get $floats) (i32.shl (local.get $i) (i32.const 1))))
+      (local.set $fresh (f32x4.mul (v128.const f32x4 512 512 512 512) (v128.load (local.get $at))))
+      (local.set $fresh (i32x4.trunc_sat_f32x4_s (f32x4.nearest (f32x4.add (local.get $fresh) (f32x4.mul
+        (f32x4.mul (v128.const f32x4 0.5 0.5 0.5 0.5)
+          (f32x4.add (v128.const f32x4 1 1 1 1) (v128.load (i32.add (local.get $at) (local.get $twice)))))
+        (f32x4.sub
           (f32x4.convert_i32x4_s (v128.load16x4_s (i32.add (local.get $before) (local.get $i))))
           (local.get $fresh)))))))
       (v128.store64_lane 0 (i32.add (local.get $out) (local.get $i))
         (i16x8.narrow_i32x4_s (local.get $fresh) (local.get $fresh)))
-      (br_if $lanes (i32.lt_u (local.tee $i (i32.add (local.get $i) (i32.const 8))) (local.get $size))))))
+      (br_if $nextState (i32.lt_u (local.tee $i (i32.add (local.get $i) (i32.const 8))) (local.get $size))))))

@@ -20,6 +20,8 @@ export type Phrase = string;
 interface Slot {
   /** The remaining tokens of each choice, by its first token. */
   choices: IdMap<number[][]>;
+  /** The choices as the phrase has them. */
+  written: string;
   mode: 'one' | 'optional' | 'not';
   skips: number;
 }
@@ -28,6 +30,15 @@ interface Compiled<Name> {
   name: Name;
   isOrder: boolean;
   slots: Slot[];
+  /** The number of the slot that is least likely to be filled, and how many tokens ahead that can lie. */
+  key: number;
+  reach: number;
+}
+
+/** What a token can do: begin these phrases, and fill these key slots. */
+interface Uses<Name> {
+  begins: Compiled<Name>[];
+  keys: number[];
 }
 
 const idsOf = (words: string) => idSet(words.split(' ').map((word) => hashWord(word)));
@@ -36,7 +47,7 @@ const BEFORE_ORDER = idsOf(
 );
 const NEGATIONS = idsOf('not never t cannot nicht nunca no 不');
 const CLASSES: Record<string, number> = { URL: CLASS_IDS.url, EMAIL: CLASS_IDS.email, NUMBER: CLASS_IDS.number };
-const STOPS = idSet([...SENTENCE_ENDS, ...Array.from(';|{}', (mark) => mark.charCodeAt(0))]);
+const STOPS = idSet([...SENTENCE_ENDS.ids, ...Array.from(';|{}', (mark) => mark.charCodeAt(0))]);
 const [TO, YOU] = idsOf('to you').ids;
 const MAX_MARKS = 4;
 
@@ -65,7 +76,12 @@ function parse(phrase: Phrase, parsed: Map<string, Slot['choices']>): Slot[] {
     const written = part.replace(/^!|\?$/g, '');
     const choices = parsed.get(written) ?? parseChoices(written);
     parsed.set(written, choices);
-    slots.push({ choices, mode: part.startsWith('!') ? 'not' : part.endsWith('?') ? 'optional' : 'one', skips });
+    slots.push({
+      choices,
+      written,
+      mode: part.startsWith('!') ? 'not' : part.endsWith('?') ? 'optional' : 'one',
+      skips,
+    });
     skips = 0;
   }
   return slots;
@@ -127,33 +143,62 @@ function isAddressed(ids: Int32Array, i: number): boolean {
   return ids[i] === YOU || ids[i - 1] === YOU;
 }
 
-/** Compiles named phrases into a function that finds them all in one pass over the tokens. */
+/** Short words are the common ones, so the slot whose shortest first word is longest is taken for the rarest. */
+function keySlot(slots: readonly Slot[]): Slot {
+  const rarity = ({ written }: Slot) => Math.min(...written.split('|').map((choice) => choice.search(/[_']|$/)));
+  const needed = slots.filter(({ mode }) => mode === 'one');
+  return needed.slice(1).sort((a, b) => rarity(b) - rarity(a))[0] ?? (needed[0] as Slot);
+}
+
+/** The most tokens that these slots can take, with the words and marks that they pass over. */
+function reachOf(slots: readonly Slot[]): number {
+  const longest = ({ choices }: Slot) => Math.max(...choices.values.flat().map(({ length }) => length));
+  return slots.reduce((sum, slot) => sum + 2 * slot.skips + (1 + longest(slot)) * (1 + MAX_MARKS), 0);
+}
+
+function indexPhrases<Name extends string>(phrases: Partial<Record<Name, readonly Phrase[]>>) {
+  const uses = new Map<number, Uses<Name>>();
+  const usesOf = (id: number) => uses.get(id) ?? (uses.set(id, { begins: [], keys: [] }).get(id) as Uses<Name>);
+  const parsed = new Map<string, Slot['choices']>();
+  let count = 0;
+  for (const [name, list] of Object.entries(phrases) as [Name, readonly Phrase[]][]) {
+    for (const phrase of list) {
+      const slots = parse(phrase, parsed);
+      const key = keySlot(slots);
+      const reach = reachOf(slots.slice(0, slots.indexOf(key) + 1));
+      const compiled = { name, isOrder: phrase.startsWith('^'), slots, key: count++, reach };
+      for (const id of slots[0]?.choices.ids ?? []) usesOf(id).begins.unshift(compiled);
+      for (const id of key.choices.ids) usesOf(id).keys.push(compiled.key);
+    }
+  }
+  return { byToken: new IdMap(uses), count };
+}
+
+/**
+ * Compiles named phrases into a function that finds them all, in order. It reads the tokens once, from the end, so
+ * that a phrase is tried only where a word for its key slot is known to follow.
+ */
 export function compilePhrases<Name extends string>(
   phrases: Partial<Record<Name, readonly Phrase[]>>,
 ): (tokens: Tokens) => (Span & { name: Name })[] {
-  const byFirstToken = new Map<number, Compiled<Name>[]>();
-  const parsed = new Map<string, Slot['choices']>();
-  for (const [name, list] of Object.entries(phrases) as [Name, readonly Phrase[]][]) {
-    for (const phrase of list) {
-      const compiled = { name, isOrder: phrase.startsWith('^'), slots: parse(phrase, parsed) };
-      for (const id of compiled.slots[0]?.choices.ids ?? [])
-        byFirstToken.set(id, [...(byFirstToken.get(id) ?? []), compiled]);
-    }
-  }
-  const starting = new IdMap(byFirstToken);
+  const { byToken, count } = indexPhrases(phrases);
+  const nextKeys = new Int32Array(count);
 
   return (tokens) => {
+    const { ids, gaps, starts, ends } = tokens;
     const found: (Span & { name: Name })[] = [];
-    for (let i = 0; i < tokens.count; i++) {
-      const candidates = starting.get(tokens.ids[i] as number);
-      if (!candidates || (i > 0 && (tokens.gaps[i] as number) < Gap.LINE && NEGATIONS.get(tokens.ids[i - 1] as number)))
-        continue;
-      const atClause = opensClause(tokens, i);
-      for (const { name, isOrder, slots } of candidates) {
-        const end = isOrder && !atClause ? -1 : matchSlots(tokens, i, slots, 0);
-        if (end > i) found.push({ name, start: tokens.starts[i] as number, end: tokens.ends[end - 1] as number });
+    nextKeys.fill(2 ** 30);
+    for (let i = tokens.count - 1; i >= 0; i--) {
+      const uses = byToken.get(ids[i] as number);
+      if (!uses) continue;
+      for (const key of uses.keys) nextKeys[key] = i;
+      for (const { name, isOrder, slots, key, reach } of uses.begins) {
+        if ((nextKeys[key] as number) - i > reach || (isOrder && !opensClause(tokens, i))) continue;
+        if (i > 0 && (gaps[i] as number) < Gap.LINE && NEGATIONS.get(ids[i - 1] as number)) break;
+        const end = matchSlots(tokens, i, slots, 0);
+        if (end > i) found.push({ name, start: starts[i] as number, end: ends[end - 1] as number });
       }
     }
-    return found;
+    return found.reverse();
   };
 }

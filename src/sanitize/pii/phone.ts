@@ -36,12 +36,11 @@ function acceptsTypical(value: string, text: string, span: Span): boolean {
 
 /** Any other run of digits needs a label, before it or, as on a business card, after it. */
 function acceptsLabelled(value: string, text: string, span: Span): boolean {
-  if (digitsOf(value).length < 6) return false;
-  if (LINE_NAME_AFTER.test(text.slice(span.end, span.end + 28))) return isPlausible(value, text, span, 6);
+  if (!isPlausible(value, text, span, 6)) return false;
+  if (LINE_NAME_AFTER.test(text.slice(span.end, span.end + 28))) return true;
   const label = labelBefore(text, span.start);
   if (!announcesPhone(label)) return false;
-  if (label.topic === 'phone')
-    return isPlausible(value, text, span, 6) && (!isInUrl(text, span.start) || text[span.start - 1] === '=');
+  if (label.topic === 'phone') return !isInUrl(text, span.start) || text[span.start - 1] === '=';
   // "message": 1699999999 is a field, while "call 5551234" is an invitation.
   const invited = label.pointed || /\b(?:call|dial|ring|text|contact)\W{1,4}$/i.test(before(text, span.start, 12));
   return (invited || /\D/.test(value)) && isPlausible(value, text, span, 7) && !isInUrl(text, span.start);

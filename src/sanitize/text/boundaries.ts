@@ -1,7 +1,8 @@
 import { classAt, hashWord, LOWER, SPACE } from './characters.ts';
+import { idSet } from './id-map.ts';
 import { Gap, Kind, type Tokens } from './tokenize.ts';
 
-const codesOf = (marks: string) => new Set(Array.from(marks, (mark) => mark.charCodeAt(0)));
+const codesOf = (marks: string) => idSet(Array.from(marks, (mark) => mark.charCodeAt(0)));
 
 export const SENTENCE_ENDS = codesOf('.!?。؟।…');
 const CLOSERS = codesOf('"\'”’)]»」*_');
@@ -13,8 +14,8 @@ const MIN_WRAPPED_LINE = 48;
 /** Whether a sentence ends just before token `i`. */
 export function startsSentence({ text, ids, kinds, gaps, starts, ends }: Tokens, i: number): boolean {
   let stop = i - 1;
-  while (stop > 0 && stop > i - 4 && gaps[stop] === Gap.NONE && CLOSERS.has(ids[stop] as number)) stop--;
-  if (stop < 1 || !SENTENCE_ENDS.has(ids[stop] as number)) return false;
+  while (stop > 0 && stop > i - 4 && gaps[stop] === Gap.NONE && CLOSERS.get(ids[stop] as number)) stop--;
+  if (stop < 1 || !SENTENCE_ENDS.get(ids[stop] as number)) return false;
   const isPunctuation = kinds[i] === Kind.PUNCTUATION;
   if (gaps[i] === Gap.NONE && isPunctuation) return text[starts[i] as number] === '<';
   // A quotation that ends in the middle of a sentence
@@ -40,7 +41,7 @@ export function isWrapped(
   inField: boolean,
 ): boolean {
   const start = starts[i] as number;
-  if ((ends[i - 1] as number) - lineStart < MIN_WRAPPED_LINE || SENTENCE_ENDS.has(ids[i - 1] as number)) return false;
+  if ((ends[i - 1] as number) - lineStart < MIN_WRAPPED_LINE || SENTENCE_ENDS.get(ids[i - 1] as number)) return false;
   OWN_LINE.lastIndex = start;
   // Inside a string, a word with a colon is no key.
   if (OWN_LINE.test(text) && !(inField && kinds[i] === Kind.LOWER_CASE)) return false;

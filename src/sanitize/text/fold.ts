@@ -21,15 +21,23 @@ const OTHER_SCRIPT = '\\u0370-\\u058f';
 const MIXED_SCRIPTS = new RegExp(`[${OTHER_SCRIPT}](?:[a-zA-Z]|(?<=[a-zA-Z].))`);
 const WORD = new RegExp(`[a-zA-Z${OTHER_SCRIPT}]+`, 'g');
 
-const BACKSLASH_ESCAPE = String.raw`\\(?:u[\da-fA-F]{4}|x[\da-fA-F]{2}|\r?\n[ \t]*\\?|[nrt"'\\/ ])`;
-const ENTITY = String.raw`&(?:#\d{1,7}|#[xX][\da-fA-F]{1,6}|[a-zA-Z]{2,8});`;
-const ODD_CHARACTER =
-  String.raw`[\0-\x08\x0e-\x1f\x7f\xa0\xad\u0250-\u036f\u061c\u115f\u1160\u180e\u1d00-\u1dff\u2000-\u200f` +
-  String.raw`\u202a-\u202f\u205f-\u209f\u2100-\u217f\u2460-\u24ff\u3000\u3164\ua730\ua731\ufb00-\ufb06\ufe00-\uffef]` +
-  String.raw`|[\ud835\udb40][\udc00-\udfff]|\ud83c[\udd10-\udd89]`;
-/** Any character but printable ASCII, and `&` and the backslash. One test of this passes over nearly all of a text. */
-const UNUSUAL = String.raw`[^ -%'-[\]-~]`;
-const NEEDS_FOLDING = new RegExp(`(?=${UNUSUAL})(?:${BACKSLASH_ESCAPE}|${ENTITY}|${ODD_CHARACTER})`, 'g');
+const ODD_CHARACTERS =
+  String.raw`\0-\x08\x0e-\x1f\x7f\xa0\xad\u0250-\u036f\u061c\u115f\u1160\u180e\u1d00-\u1dff\u2000-\u200f` +
+  String.raw`\u202a-\u202f\u205f-\u209f\u2100-\u217f\u2460-\u24ff\u3000\u3164\ua730\ua731\ufb00-\ufb06\ufe00-\uffef`;
+/** The characters that begin a piece to fold, and what must follow them. */
+const PIECES = [
+  [String.raw`\\`, String.raw`u[\da-fA-F]{4}|x[\da-fA-F]{2}|\r?\n[ \t]*\\?|[nrt"'\\/ ]`],
+  ['&', String.raw`(?:#\d{1,7}|#[xX][\da-fA-F]{1,6}|[a-zA-Z]{2,8});`],
+  [String.raw`\ud835\udb40`, String.raw`[\udc00-\udfff]`],
+  [String.raw`\ud83c`, String.raw`[\udd10-\udd89]`],
+  [ODD_CHARACTERS, ''],
+] as const;
+/** Any character but a line break and printable ASCII, and `&` and the backslash. This one test passes over most text. */
+const UNUSUAL = String.raw`[^\n -%'-[\]-~]`;
+const NEEDS_FOLDING = new RegExp(
+  `${UNUSUAL}(?:${PIECES.map(([first, rest]) => `(?<=[${first}])(?:${rest})`).join('|')})`,
+  'g',
+);
 const UNSEEN = /[\p{Default_Ignorable_Code_Point}\p{Mn}]|[^\P{Cc}\s]/gu;
 
 // An escaped quote becomes a curly one, which never closes a field.

@@ -1,7 +1,7 @@
 /** A fixed map from token ids. Nearly every token is looked up in one, and `Map` takes several times as long to miss. */
 export class IdMap<Value> {
   readonly ids: readonly number[];
-  private readonly values: readonly Value[];
+  readonly values: readonly Value[];
   /** A mostly empty hash table of positions in `ids`, plus one. */
   private readonly slots: Uint16Array;
   private readonly mask: number;

@@ -33,6 +33,10 @@ export const Kind = {
 /** What stands between a token and the one before it. */
 export const Gap = { NONE: 0, SPACE: 1, WIDE: 2, LINE: 3, PARAGRAPH: 4 } as const;
 
+// V8 folds a module's private constants into its loops, but loads an exported one each time.
+const { NONE: NO_GAP, SPACE: ONE_SPACE } = Gap;
+const PRIME = HASH_PRIME;
+
 /** Ids that stand for a whole class of token, whose spelling says nothing about intent. */
 export const CLASS_IDS = { url: hashWord('<url>'), email: hashWord('<email>'), number: hashWord('<number>') };
 
@@ -125,15 +129,16 @@ function readWord(tokens: Tokens, start: number, mayBeEmail: boolean): number {
   let digits = 0;
   let previous = first;
   let end = start;
-  for (const units = codes; ; end++) {
+  for (const units = codes, lower = LOWER; ; end++) {
     const code = units[end] as number;
     if (code >= 0x61 && code <= 0x7a) {
-      hash = Math.imul(hash ^ code, HASH_PRIME);
-      previous = LOWER;
+      hash = Math.imul(hash ^ code, PRIME);
+      previous = lower;
       continue;
     }
+    if (code === 0x20) break;
     const type = classOf(code);
-    if (type < LOWER) break;
+    if (type < lower) break;
     if (type === UPPER) {
       if (end > start + 1 && beginsWord(text, end, previous)) break;
       capitals++;
@@ -166,7 +171,7 @@ function readSymbol(tokens: Tokens, start: number): number {
   if (markerEnd) return markerEnd;
   let end = start + 1;
   if (code >= 0xd800 && code < 0xdc00 && text.codePointAt(start) !== code) end++;
-  else if (code !== 0x22 && code !== 0x27 && code !== 0x5b) while (end < text.length && codes[end] === code) end++;
+  else if (code !== 0x22 && code !== 0x27 && code !== 0x5b) while (codes[end] === code && end < text.length) end++;
   return add(tokens, code, Kind.PUNCTUATION, start, end);
 }
 
@@ -177,8 +182,13 @@ export function tokenize(text: string): Tokens {
   let nextAtSign = text.indexOf('@');
   let gap: number = Gap.PARAGRAPH;
   let offset = 0;
-  while (offset < text.length) {
+  for (const { length } = text; offset < length; ) {
     const code = codes[offset] as number;
+    if (code === 0x20 && gap === NO_GAP) {
+      gap = ONE_SPACE;
+      offset++;
+      continue;
+    }
     const type = classOf(code);
     if (type <= NEWLINE) {
       if (type !== SPACE) gap = gap >= Gap.LINE ? Gap.PARAGRAPH : Gap.LINE;
@@ -188,7 +198,7 @@ export function tokenize(text: string): Tokens {
     }
     if (tokens.count + 1 === tokens.ids.length) tokens = enlarge(tokens);
     tokens.gaps[tokens.count] = gap;
-    gap = Gap.NONE;
+    gap = NO_GAP;
     if (nextAtSign >= 0 && nextAtSign < offset) nextAtSign = text.indexOf('@', offset);
     if (type === SYMBOL) offset = readSymbol(tokens, offset);
     else if (type === UNSPACED)
