@@ -1,10 +1,13 @@
 import { z } from 'zod';
+import type { Result } from '../base/failure.ts';
 import { shorten } from '../base/text.ts';
 import { textArgument } from '../gate/arguments.ts';
-import type { Page } from '../web/page-reader.ts';
+import type { Page, PageReader, ReadRequest } from '../web/page-reader.ts';
 
 const MAX_TIMEOUT_MS = 60_000;
 const MAX_LABEL_CHARS = 1000;
+/** Long enough for a request to be under way, or to have been refused. */
+const PREPARE_AFTER_MS = 30;
 
 /** The arguments of every tool that reads a page. */
 export const pageArguments = {
@@ -15,6 +18,13 @@ export const pageArguments = {
     .describe("Whether to run the page's JavaScript. auto does so when the page is empty without it"),
   timeout_ms: z.int().min(1).max(MAX_TIMEOUT_MS).optional().describe('How long to wait for the page'),
 };
+
+/** Reads a page. The sanitizer loads its weights during the wait, so the first page of a process comes sooner. */
+export async function readPage(reader: PageReader, request: ReadRequest): Promise<Result<Page>> {
+  const { prepareSanitizer } = await import('../sanitize/index.ts');
+  const timer = setTimeout(prepareSanitizer, PREPARE_AFTER_MS);
+  return reader.read(request).finally(() => clearTimeout(timer));
+}
 
 export const pageMetadataSchema = z.object({
   title: z.string(),

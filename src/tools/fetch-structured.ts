@@ -3,7 +3,7 @@ import { cut, stripTerminalEscapes } from '../base/text.ts';
 import { defineTool, type Tool } from '../gate/tool.ts';
 import type { Settings } from '../settings/schema.ts';
 import type { Page } from '../web/page-reader.ts';
-import { factsOf, pageArguments, pageMetadata, pageMetadataSchema } from './fetch-common.ts';
+import { factsOf, pageArguments, pageMetadata, pageMetadataSchema, readPage } from './fetch-common.ts';
 import { fillWithModel } from './fetch-model-fill.ts';
 import { charsToRead, keepWithin } from './fetch-parts.ts';
 import { sanitizationSchema } from './sanitization-schema.ts';
@@ -74,7 +74,7 @@ export function fetchStructuredTool(settings: Settings, services: ToolServices):
         allowHosts: allowedHosts(settings, caller),
         maxChars: charsToRead(MODEL_CHARS),
       };
-      const page = await reader.read({ url, schema, render, format: 'text', ...bounds });
+      const page = await readPage(reader, { url, schema, render, format: 'text', ...bounds });
       if (!page.ok) return relay(page);
       reportHidden(page.value.hidden);
       const found = new Map(Object.entries(page.value.fields ?? {}));

@@ -3,7 +3,7 @@ import { fail } from '../base/failure.ts';
 import { defineTool, type Tool, ToolFailure } from '../gate/tool.ts';
 import type { Settings } from '../settings/schema.ts';
 import { createShortCache } from './fetch-cache.ts';
-import { factsOf, type PageFacts, pageArguments, pageMetadata, pageMetadataSchema } from './fetch-common.ts';
+import { factsOf, type PageFacts, pageArguments, pageMetadata, pageMetadataSchema, readPage } from './fetch-common.ts';
 import { charsToRead, keepWithin, splitIntoParts } from './fetch-parts.ts';
 import { sanitizationSchema } from './sanitization-schema.ts';
 import { allowedHosts, type ToolServices } from './services.ts';
@@ -68,7 +68,7 @@ export function fetchTool(settings: Settings, services: ToolServices): Tool {
       if (!fetched) {
         const reader = await services.pageReader();
         const allowHosts = allowedHosts(settings, caller);
-        const read = await reader.read({
+        const read = await readPage(reader, {
           url,
           format,
           render,
