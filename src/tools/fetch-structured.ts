@@ -66,10 +66,11 @@ export function fetchStructuredTool(settings: Settings, services: ToolServices):
       metadata: pageMetadataSchema,
     }),
 
-    async run({ url, schema, render, timeout_ms: timeoutMs }, { caller, signal, relay, reportHidden }) {
+    async run({ url, schema, render, timeout_ms: timeoutMs }, { caller, requestId, signal, relay, reportHidden }) {
       const reader = await services.pageReader();
       const bounds = {
         timeoutMs,
+        requestId,
         signal,
         allowHosts: allowedHosts(settings, caller),
         maxChars: charsToRead(MODEL_CHARS),

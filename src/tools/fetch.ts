@@ -60,7 +60,7 @@ export function fetchTool(settings: Settings, services: ToolServices): Tool {
 
     async run(
       { url, format, render, part, part_chars, timeout_ms: timeoutMs },
-      { caller, signal, relay, reportHidden },
+      { caller, requestId, signal, relay, reportHidden },
     ) {
       const keyOf = (address: string): string =>
         JSON.stringify([caller.id, caller.quotaKey, caller.tier, address, format, render]);
@@ -73,6 +73,7 @@ export function fetchTool(settings: Settings, services: ToolServices): Tool {
           format,
           render,
           timeoutMs,
+          requestId,
           signal,
           allowHosts,
           maxChars: charsToRead(resultChars),

@@ -36,6 +36,8 @@ export interface ReadRequest {
   allowHosts?: HostList;
   /** For the download, and again for rendering. */
   timeoutMs?: number;
+  /** For the log. */
+  requestId?: string;
   signal: AbortSignal;
 }
 
@@ -61,7 +63,8 @@ export interface PageReader {
   close(): Promise<void>;
 }
 
-type Job = Required<Omit<ReadRequest, 'schema' | 'url'>> & Pick<ReadRequest, 'schema'> & { url: URL };
+type Job = Required<Omit<ReadRequest, 'schema' | 'requestId' | 'url'>> &
+  Pick<ReadRequest, 'schema' | 'requestId'> & { url: URL };
 
 const MAX_REFRESHES = 3;
 const HEADERS = { accept: 'text/html,application/xhtml+xml,*/*;q=0.8', 'accept-language': 'en,*;q=0.5' };
@@ -119,7 +122,10 @@ export function createPageReader(options: PageReaderOptions): PageReader {
         return { ...read.value, url, originalLength: Math.max(plain.originalLength, html.length), rendering: 'done' };
       failed = read;
     }
-    logger?.warn({ why: failed?.error.message, cause: failed?.error.cause }, 'a page could not be rendered');
+    logger?.warn(
+      { requestId: job.requestId, why: failed?.error.message, cause: failed?.error.cause },
+      'a page could not be rendered',
+    );
     return { ...plain, rendering: 'failed' };
   }
 

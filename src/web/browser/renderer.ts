@@ -103,7 +103,11 @@ export function createRenderer(dial: Dial, options: BrowserOptions): Renderer {
       if (request.allowHosts.length > 0) await keepPublicDocumentsOut(context, access);
       const page = await untilAborted(context.newPage(), request.signal);
       context.on('page', (popup) => void popup.close().catch(() => {}));
-      return await withDeadline(request.timeoutMs, [request.signal], (signal) =>
+      // Otherwise a page whose browser died would be waited for until its deadline.
+      const gone = new AbortController();
+      const onGone = (): void => gone.abort(new Error('The browser or its tab ended.'));
+      page.once('close', onGone).once('crash', onGone);
+      return await withDeadline(request.timeoutMs, [request.signal, gone.signal], (signal) =>
         untilAborted(load(context, page, { ...request, signal }), signal),
       );
     } finally {
