@@ -105,6 +105,21 @@ describeWithProgram('PostgreSQL: several instances, and every database test run 
     expect(a.model.requests.length + b.model.requests.length).toBe(6);
   });
 
+  it('passes over a job that another instance is claiming, without waiting for it', async () => {
+    const { a, b, viaA } = await startPair();
+    for (const prompt of ['First', 'Second']) {
+      const { id } = await jsonOf(viaA.request('POST', '/api/jobs', { schedule: 'every 2h', prompt }));
+      await viaA.request('POST', `/api/jobs/${id}/run`);
+    }
+    await a.app.database.transaction().execute(async (holding) => {
+      await sql`select 1 from jobs limit 1 for update`.execute(holding);
+      await b.app.scheduler.runDue();
+    });
+    expect(b.model.requests).toHaveLength(1);
+    await b.app.scheduler.runDue();
+    expect(b.model.requests).toHaveLength(2);
+  });
+
   it('serves an image that the other instance made', async () => {
     const provider = await startProvider({ json: { data: [{ b64_json: PIXEL.toString('base64') }] } });
     const { a, b, viaA, viaB } = await startPair({

@@ -1,5 +1,6 @@
 import { shortId } from '../base/ids.ts';
 import type { Database } from '../store/database.ts';
+import { isPostgres } from '../store/locks.ts';
 import { withinHours } from './local-time.ts';
 import { nextRun, type Schedule } from './schedule.ts';
 import { definitionOf, type JobDefinition, type JobRow, type JobTables, type RunRow } from './tables.ts';
@@ -47,6 +48,10 @@ export function createClaims(database: Database): Claims {
     const next = isDue ? (nextRun(schedule, timeZone, now, row.next_run_at ?? now) ?? null) : row.next_run_at;
 
     return db.transaction().execute(async (transaction) => {
+      // Another instance that is claiming this job is not waited for. SQLite runs one transaction at a time.
+      const lock = transaction.selectFrom('jobs').select('id').where('id', '=', row.id).forUpdate().skipLocked();
+      if (isPostgres(db) && !(await lock.executeTakeFirst())) return undefined;
+
       const { numUpdatedRows } = await transaction
         .updateTable('jobs')
         .set({ next_run_at: next, requested_at: null, status: isDue && next === null ? 'done' : row.status })
