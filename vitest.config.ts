@@ -10,7 +10,7 @@ const postgres = {
     globalSetup: 'test/support/postgres-setup.ts',
     include: [
       'src/{gate/meter,vault/vault,store/open-database,store/statement}.test.ts',
-      'test/{accounts,accounts-github,accounts-isolation,accounts-oidc,approvals,artifacts,audit,chat,conversations,http,jobs,memory,operations,providers-tools,telegram*}.test.ts',
+      'test/{accounts,accounts-github,accounts-isolation,accounts-oidc,approvals,artifacts,audit,chat,conversations,http,jobs,kill,memory,operations,providers-tools,telegram*}.test.ts',
     ],
   },
 };

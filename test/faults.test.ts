@@ -2,101 +2,19 @@ import { once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { connect } from 'node:net';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
-import fc from 'fast-check';
 import { sql } from 'kysely';
 import { expect, it, onTestFinished } from 'vitest';
 import { CHROMIUM_NAMES } from '../src/base/find-program.ts';
 import { deferred } from './support/deferred.ts';
+import { prepareInstallation } from './support/installation.ts';
 import { startLocalServer } from './support/local-server.ts';
 import { describeWithProgram } from './support/programs.ts';
-import { startScriptedModel } from './support/scripted-model.ts';
-import { startServerProcess } from './support/server-process.ts';
 import { tempFolder } from './support/temp-folder.ts';
 import { jsonOf } from './support/test-accounts.ts';
-import { testCli } from './support/test-cli.ts';
-import { createClient, parseChunks, startTestServer } from './support/test-server.ts';
-
-/** A data folder with an owner, and the settings for servers on it. */
-async function prepare(settings: Record<string, string> = {}) {
-  const model = await startScriptedModel();
-  onTestFinished(() => model.close());
-  const { run, cwd } = testCli();
-  const token = (await run(['token', 'create'])).stdout.trim();
-  const env = { POSTERN_DATA_DIR: cwd, POSTERN_MODEL_URL: model.baseUrl, POSTERN_MODEL: 'scripted', ...settings };
-  async function start(nodeFlags?: string[]) {
-    const server = await startServerProcess(env, nodeFlags);
-    return { ...server, owner: createClient(server.url, token) };
-  }
-  return { model, start };
-}
-
-it('keeps all that it acknowledged through kill -9 at 50 random moments', { timeout: 900_000 }, async () => {
-  const { start } = await prepare({ POSTERN_RULES: '[{"tool":"sanitize","decision":"ask"}]' });
-  const acknowledged = { messages: [] as string[], replies: 0, memories: [] as string[], approvals: [] as string[] };
-  let conversationId: string | undefined;
-  let serial = 0;
-
-  for (const delay of fc.sample(fc.noBias(fc.integer({ min: 0, max: 250 })), { seed: 9, numRuns: 50 })) {
-    const { owner, child, exited } = await start();
-    // The kill comes at a random moment after each kind of load has been answered once.
-    const warm = [deferred(), deferred(), deferred()];
-    const loads = [
-      async (text: string) => {
-        const response = await owner.request('POST', '/chat', { message: text, conversationId });
-        expect(response.status).toBe(200);
-        conversationId = response.headers.get('x-conversation-id') as string;
-        acknowledged.messages.push(text);
-        if ((await response.text()).includes('"status":"done"')) acknowledged.replies++;
-      },
-      async (text: string) => {
-        expect((await owner.request('POST', '/api/memories', { kind: 'fact', text })).status).toBe(200);
-        acknowledged.memories.push(text);
-      },
-      async (text: string) => {
-        const id = /approvals approve (\w+)/.exec(
-          await (await owner.request('POST', '/api/tools/sanitize', { text })).text(),
-        )?.[1];
-        expect((await owner.request('POST', `/api/approvals/${id}`, { approve: true })).status).toBe(200);
-        acknowledged.approvals.push(text);
-      },
-    ].map(async (act, kind) => {
-      try {
-        for (let i = 0; i < 200; i++) {
-          await act(`item ${serial++}`);
-          warm[kind]?.resolve();
-        }
-      } catch (error) {
-        // Only the kill may end a request.
-        if (!child.killed || !(error instanceof TypeError)) throw error;
-      }
-    });
-    await Promise.race([Promise.all(warm.map(({ promise }) => promise)), ...loads]);
-    await sleep(delay);
-    child.kill('SIGKILL');
-    await Promise.all([exited, ...loads]);
-  }
-
-  const { owner } = await start();
-  const { running, messages } = await owner.get(`/api/conversations/${conversationId}`);
-  type Stored = { parts: { text?: string }[]; metadata?: { status: string } };
-  expect(running).toBe(false);
-  expect(messages.map(({ parts }: Stored) => parts[0]?.text)).toEqual(expect.arrayContaining(acknowledged.messages));
-  expect(messages.filter(({ metadata }: Stored) => metadata?.status === 'done').length).toBeGreaterThanOrEqual(
-    acknowledged.replies,
-  );
-  const { items } = await owner.get('/api/memories/export');
-  expect(items.map(({ text }: { text: string }) => text)).toEqual(expect.arrayContaining(acknowledged.memories));
-  for (const text of acknowledged.approvals)
-    expect((await owner.request('POST', '/api/tools/sanitize', { text })).status).toBe(200);
-  expect(
-    Math.min(acknowledged.messages.length, acknowledged.memories.length, acknowledged.approvals.length),
-  ).toBeGreaterThanOrEqual(50);
-  expect((await owner.get('/api/audit/verify')).ok).toBe(true);
-});
+import { parseChunks, startTestServer } from './support/test-server.ts';
 
 it('drains on SIGTERM: a reply under way ends, a waiting approval is kept, and nothing new is taken', async () => {
-  const { model, start } = await prepare({ POSTERN_RULES: '[{"tool":"sanitize","decision":"ask"}]' });
+  const { model, start } = await prepareInstallation({ POSTERN_RULES: '[{"tool":"sanitize","decision":"ask"}]' });
   const { owner, child, exited, url } = await start();
   const { promise: pause, resolve } = deferred();
   model.script({ text: 'All of it.', pause });
@@ -121,7 +39,7 @@ it('drains on SIGTERM: a reply under way ends, a waiting approval is kept, and n
 });
 
 it('stores a reply that outlasts the drain as interrupted, with its text', async () => {
-  const { model, start } = await prepare({ POSTERN_LIMITS: '{"drainMs":100}' });
+  const { model, start } = await prepareInstallation({ POSTERN_LIMITS: '{"drainMs":100}' });
   const { owner, child, exited } = await start();
   model.script({ text: 'Half of it', pause: deferred().promise });
   const response = await owner.request('POST', '/chat', { message: 'Go' });
@@ -138,7 +56,7 @@ it('stores a reply that outlasts the drain as interrupted, with its text', async
 const SMALL_HEAP = ['--max-old-space-size=256'];
 
 it('holds the files of only so many open replies, for a user and in all, under a heap of 256 MB', async () => {
-  const { model, start } = await prepare({ POSTERN_GUESTS: '1', POSTERN_LIMITS: '{"streamsPerUser":3}' });
+  const { model, start } = await prepareInstallation({ POSTERN_GUESTS: '1', POSTERN_LIMITS: '{"streamsPerUser":3}' });
   const { owner, url } = await start(SMALL_HEAP);
   const { promise: pause, resolve } = deferred();
   model.script(...Array(20).fill({ pause }));
@@ -167,7 +85,7 @@ it('holds the files of only so many open replies, for a user and in all, under a
 });
 
 it('answers the largest bodies and the worst shapes under a heap of 256 MB', async () => {
-  const { start } = await prepare();
+  const { start } = await prepareInstallation();
   const { owner } = await start(SMALL_HEAP);
   const size = (16 << 20) - 100;
   const bodies = ['['.repeat(size), `[${'{},'.repeat(size / 3)}0]`, JSON.stringify({ message: 'a'.repeat(size) })];
@@ -200,7 +118,7 @@ it('refuses on a full disk, loses nothing, and goes on when there is room', asyn
 });
 
 it('goes on when its log can no longer be written', async () => {
-  const { owner, child } = await (await prepare({ POSTERN_LOG_LEVEL: 'debug' })).start();
+  const { owner, child } = await (await prepareInstallation({ POSTERN_LOG_LEVEL: 'debug' })).start();
   child.stderr.destroy();
   for (const message of ['One', 'Two']) expect((await owner.chat(message)).text).toBe('Done.');
 });
