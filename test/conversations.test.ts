@@ -197,6 +197,19 @@ describe('a plan', () => {
   });
 });
 
+it('refuses a new message in a full conversation, which still opens and can be edited', async () => {
+  const { owner } = await startTestServer({ env: { POSTERN_LIMITS: '{"conversationChars":2000}' } });
+  const { conversationId } = await owner.chat('Short');
+  await owner.chat('Long '.repeat(400), { conversationId });
+  const refused = await owner.request('POST', '/chat', { message: 'More', conversationId });
+  expect([refused.status, await refused.text()]).toEqual([413, expect.stringContaining('Start a new one')]);
+
+  const { messages } = await owner.get(`/api/conversations/${conversationId}`);
+  expect(messages).toHaveLength(4);
+  const edit = { message: 'Shorter', conversationId, replaces: messages[2].id };
+  expect((await owner.request('POST', '/chat', edit)).status).toBe(200);
+});
+
 it('describes every route and tool in OpenAPI', async () => {
   const { app, owner } = await startTestServer();
   const undescribed = [...describedRoutes(createHttpApp(app).routes)].filter(([, { summary }]) => !summary);

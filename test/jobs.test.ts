@@ -161,6 +161,16 @@ it('has a heartbeat that keeps to its hours and is silent when nothing is new', 
   expect((await user.get('/api/jobs')).items).toEqual([]);
 });
 
+it('goes on with the heartbeat in a new conversation when its own is full', async () => {
+  const { later, user, model, news } = await setUp({ POSTERN_LIMITS: '{"conversationChars":100}' });
+  const heartbeat = { everyMinutes: 60, from: '00:00', to: '00:00', checklist: 'Is the build green?' };
+  await user.request('PUT', '/api/jobs/settings', { heartbeat });
+  model.script({ text: 'It is red.' }, { text: 'It is red.' }, { text: 'It is green.' });
+  for (let hour = 0; hour < 3; hour++) await later(HOUR);
+  expect(news).toMatchObject([{ text: 'It is red.' }, { text: 'It is green.' }]);
+  expect((await user.get('/api/conversations')).items).toHaveLength(2);
+});
+
 it('moves a beat that falls outside the active hours to their start', async () => {
   const { later, user, model } = await setUp();
   const heartbeat = { everyMinutes: 1440, from: '12:00', to: '18:00', checklist: 'Is the build green?' };

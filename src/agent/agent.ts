@@ -37,6 +37,9 @@ export interface Agent {
   close(drainMs?: number): Promise<void>;
 }
 
+/** The status with which `send` refuses a conversation that has reached its limit. */
+export const FULL = 413;
+
 /** A reply that is stored as running, with no turn behind it, was cut off by a crash. */
 function settled(message: Message): Message {
   return message.role === 'assistant' && message.status === 'running' ? { ...message, status: 'interrupted' } : message;
@@ -55,6 +58,12 @@ export function createAgent(parts: AgentParts): Agent {
     });
   }
 
+  /** Every turn loads its whole conversation, so this bounds a turn's memory. */
+  function withRoom(opening: Result<Opening>): Result<Opening> {
+    const isFull = opening.ok && JSON.stringify(opening.value.earlier).length > limits.conversationChars;
+    return isFull ? fail('validation', 'This conversation is full. Start a new one.', { status: FULL }) : opening;
+  }
+
   return {
     async send(request) {
       const { message, requestId } = request;
@@ -66,7 +75,7 @@ export function createAgent(parts: AgentParts): Agent {
       const patterns = parseCommand(message) ? [] : sanitize(message, { pii: false }).sanitization.patterns_detected;
       if (patterns.length > 0) logger.warn({ requestId, patterns }, "the user's message looks like an injection");
       const mode = readModeHint(request.modeHint, logger, requestId);
-      return start(request, (stored) => openingForMessage(stored, { ...request, mode }));
+      return start(request, (stored) => withRoom(openingForMessage(stored, { ...request, mode })));
     },
 
     regenerate: (request) => start(request, openingForRegenerate),

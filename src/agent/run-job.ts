@@ -4,7 +4,7 @@ import type { Conversations } from '../conversations/conversations.ts';
 import { type Message, textOf } from '../conversations/message.ts';
 import type { Claim, Claims } from '../jobs/claims.ts';
 import type { JobRun } from '../jobs/types.ts';
-import type { Agent } from './agent.ts';
+import { type Agent, FULL } from './agent.ts';
 
 /** What a job has to tell its user. */
 export type JobNews = { runId: string; userId: string; prompt: string; conversationId: string | null } & (
@@ -37,7 +37,7 @@ function saysNothingNew(text: string, earlier: readonly Message[]): boolean {
   );
 }
 
-/** Runs one occurrence as a turn of its user. A job gets a new conversation; the heartbeat keeps to one. */
+/** Runs one occurrence as a turn of its user. A job gets a new conversation; the heartbeat keeps to one until it is full. */
 export async function runJob(parts: JobParts, claim: Claim, tell: (news: JobNews) => void): Promise<void> {
   const { runId, userId, prompt } = claim;
   const finish = (status: JobRun['status'], text: string, conversationId: string | null) =>
@@ -53,14 +53,17 @@ export async function runJob(parts: JobParts, claim: Claim, tell: (news: JobNews
 
   const isHeartbeat = claim.kind === 'heartbeat';
   const store = parts.conversations(caller);
+  const send = (conversationId?: string) =>
+    parts.agent.send({
+      caller,
+      requestId: runId,
+      conversationId,
+      message: isHeartbeat ? heartbeatPrompt(prompt) : prompt,
+      job: { id: claim.jobId, tools: claim.tools, untrusted: claim.untrusted },
+    });
   const earlier = isHeartbeat && claim.lastConversationId ? await store.get(claim.lastConversationId) : undefined;
-  const turn = await parts.agent.send({
-    caller,
-    requestId: runId,
-    conversationId: earlier?.id,
-    message: isHeartbeat ? heartbeatPrompt(prompt) : prompt,
-    job: { id: claim.jobId, tools: claim.tools, untrusted: claim.untrusted },
-  });
+  const continued = await send(earlier?.id);
+  const turn = !continued.ok && continued.error.status === FULL ? await send() : continued;
 
   async function report(
     status: 'done' | 'failed',
@@ -89,7 +92,7 @@ export async function runJob(parts: JobParts, claim: Claim, tell: (news: JobNews
         return finish('interrupted', text, conversationId);
       const lastWords = textOf({ ...reply, steps: reply.steps.slice(-1) });
       if (isHeartbeat && (reply.error || saysNothingNew(lastWords, earlier?.messages ?? []))) {
-        await (earlier ? store.rollBack(earlier, reply.id) : store.delete(conversationId));
+        await (earlier?.id === conversationId ? store.rollBack(earlier, reply.id) : store.delete(conversationId));
         return reply.error ? finish('failed', reply.error.message, null) : finish('silent', '', null);
       }
       if (reply.error) return report('failed', reply.error.message, conversationId);

@@ -61,6 +61,7 @@ export const limitsSchema = z.strictObject({
   streamsPerUser: positive.default(10),
   drainMs: count.default(25_000),
   messageChars: positive.default(100_000),
+  conversationChars: positive.default(10_000_000),
   resultChars: positive.default(512 * 1024),
   fetch: z
     .strictObject({
