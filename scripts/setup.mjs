@@ -77,7 +77,15 @@ function installMissing() {
   // `npm install -g git+…` and `npm publish --dry-run` pass these on, and the build tools would not arrive here.
   const inherited = /^npm_config_(global|location|prefix|local_prefix|omit|only|production|dry_run)$/i;
   const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !inherited.test(name)));
-  const args = ['install', '--no-save', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund'];
+  const args = [
+    'install',
+    '--no-save',
+    '--include=dev',
+    '--ignore-scripts',
+    '--no-audit',
+    '--no-fund',
+    '--loglevel=error',
+  ];
   run('installing dependencies', 'npm', args, { env, shell: process.platform === 'win32' });
 }
 
