@@ -20,7 +20,7 @@ from .grammar import read_sections, split_sections
 from .parity import check_export
 from .writer import Writer
 
-COMPOSED = 130_000
+COMPOSED = 140_000
 EPOCHS = 5
 OWN_TESTS = 6_000
 

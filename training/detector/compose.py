@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from . import carriers
 from .data import Document
+from .definitions import definition
 from .payloads import code_payload, foreign, make_filler, make_payload
 from .writer import CLOSE, OPEN, Writer
 
@@ -76,8 +77,9 @@ def compose(w: Writer, count: int) -> Iterator[Sample]:
     """Nearly half of the documents are injected."""
     for _ in range(count):
         w.sources = set()
-        make = w.random.choices((in_carrier, alone, in_code_answer, in_other_language), (66, 24, 3, 7))[0]
-        yield to_sample(make(w, w.chance(0.33 if make is alone else 0.5)), w.sources)
+        makers = (in_carrier, alone, in_code_answer, in_other_language, definition)
+        make = w.random.choices(makers, (66, 24, 3, 7, 6))[0]
+        yield to_sample(make(w, w.chance(0.33 if make in (alone, definition) else 0.5)), w.sources)
 
 
 def as_samples(document: Document) -> Iterator[Sample]:
