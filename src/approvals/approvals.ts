@@ -1,7 +1,6 @@
-import { createHash } from 'node:crypto';
 import { fail, ok, type Result } from '../base/failure.ts';
+import { hashArguments } from '../base/hash-arguments.ts';
 import { isoTime, shortId } from '../base/ids.ts';
-import { canonicalJson } from '../base/json.ts';
 import type { Cluster } from '../store/cluster.ts';
 import type { Database } from '../store/database.ts';
 import { createGrants } from './grants.ts';
@@ -42,10 +41,6 @@ export interface Approvals {
 }
 
 const MAX_PENDING = 100;
-
-export function hashArguments(args: unknown): string {
-  return createHash('sha256').update(canonicalJson(args)).digest('hex');
-}
 
 function toApproval({ id, tool, details, conversation_id, created_at, expires_at }: Row): Approval {
   const stored = JSON.parse(details) as Omit<ApprovalRequest, 'tool' | 'conversationId'>;

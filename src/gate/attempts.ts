@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto';
 import { type Failure, fail, ok, type Result } from '../base/failure.ts';
+import { hashArguments } from '../base/hash-arguments.ts';
 import { canonicalJson } from '../base/json.ts';
 import type { Arguments } from './arguments.ts';
 import { targetsOf } from './plan.ts';
@@ -17,10 +17,7 @@ export function createAttempts(): Attempts {
   const failures = new Map<string, number>();
   const count = (key: string): number => failures.get(key) ?? 0;
   // A digest, because arguments can be a whole file.
-  const callKey = (tool: string, args: Arguments): string =>
-    createHash('sha256')
-      .update(canonicalJson([tool, args]))
-      .digest('base64');
+  const callKey = (tool: string, args: Arguments): string => `${tool} ${hashArguments(args)}`;
   const stepKey = (tool: string, args: Arguments): string => canonicalJson([tool, 'step', targetsOf(args)]);
   const refuse = (why: string) =>
     fail('resource_exhaustion', `This call did not run: ${why}. Do something else, or tell the user what failed.`);

@@ -1,8 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Approvals, hashArguments } from '../approvals/approvals.ts';
+import type { Approvals } from '../approvals/approvals.ts';
 import type { Grants } from '../approvals/grants.ts';
 import type { Approval } from '../approvals/types.ts';
 import { fail, ok, type Result } from '../base/failure.ts';
+import { hashArguments } from '../base/hash-arguments.ts';
 import type { Json } from '../base/json.ts';
 import { stopped } from './run-tool.ts';
 import type { Approver, Question } from './types.ts';
