@@ -1,6 +1,7 @@
 import { APICallError } from '@ai-sdk/provider';
 import { type Failed, fail } from '../base/failure.ts';
 import { isPlainObject } from '../base/json.ts';
+import { codeOf } from '../base/setup-error.ts';
 import { cut, describeDuration } from '../base/text.ts';
 import { mask } from '../log/mask.ts';
 import type { Kind } from './provider-settings.ts';
@@ -86,18 +87,17 @@ export function providerFailure(
 }
 
 /** The code of a network error, which `fetch` and the SDKs wrap in errors of their own. */
-function codeOf(error: unknown): string {
-  if (!(error instanceof Error)) return '';
-  return 'code' in error && typeof error.code === 'string' ? error.code : codeOf(error.cause);
+function networkCodeOf(error: unknown): string {
+  return codeOf(error) ?? (error instanceof Error ? networkCodeOf(error.cause) : '');
 }
 
 /** The other side closed the connection, as a server may do with a kept one just when it is used again. */
 export function wasDropped(error: unknown): boolean {
-  return /^(?:ECONNRESET|EPIPE|UND_ERR_SOCKET)$/.test(codeOf(error));
+  return /^(?:ECONNRESET|EPIPE|UND_ERR_SOCKET)$/.test(networkCodeOf(error));
 }
 
 export function unreachable(kind: Kind, cause: unknown, key: string | undefined): Failed {
-  const known = LASTING_FAULTS.find(([code]) => code.test(codeOf(cause)))?.[1];
+  const known = LASTING_FAULTS.find(([code]) => code.test(networkCodeOf(cause)))?.[1];
   const what = known ?? 'could not be reached. Check that it is running and that its address is right.';
   return providerFailure(kind, what, { retryable: !known, cause, key });
 }

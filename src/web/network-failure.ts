@@ -1,4 +1,5 @@
 import { type Failed, fail } from '../base/failure.ts';
+import { codeOf } from '../base/setup-error.ts';
 
 const BAD_CERTIFICATE = "The site's TLS certificate";
 
@@ -25,7 +26,7 @@ const CAUSES: readonly [code: RegExp, message: string, retryable: boolean][] = [
 
 /** Names the cause of a network error by its code. The error's own text, which a server can shape, is only logged. */
 export function networkFailure(cause: unknown): Failed {
-  const code = cause instanceof Error && 'code' in cause ? String(cause.code) : '';
+  const code = codeOf(cause) ?? '';
   const [, message = 'The request failed on the network. Try again.', retryable = true] =
     CAUSES.find(([pattern]) => pattern.test(code)) ?? [];
   return fail('tool_execution', message, { retryable, cause });
